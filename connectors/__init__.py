@@ -1,0 +1,1 @@
+"""Posts, and the ways they come in: files, live platforms and Kafka."""
