@@ -1,0 +1,65 @@
+"""What every command that takes a FILE shares: its options, and the progress and notes of reading it."""
+
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..connectors.files import FileOptions, Report
+from . import messages
+from .settings import option
+
+FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+
+
+def _parse_columns(_context: click.Context, _parameter: click.Parameter, value: str | None) -> dict[str, str]:
+    pairs = [pair.partition("=") for pair in value.split(",")] if value else []
+    if not all(field.strip() and column.strip() for field, _, column in pairs):
+        raise click.BadParameter("write it as text=COLUMN,author=COLUMN")
+    return {field.strip(): column.strip() for field, _, column in pairs}
+
+
+_OPTIONS = [
+    option(
+        "--columns",
+        metavar="FIELD=COLUMN,…",
+        callback=_parse_columns,
+        help="The file's own column names, as in text=Body,author=Poster.",
+    ),
+    option("--ordinary", metavar="LABEL", default="ordinary", help="What a labelled file calls its controls."),
+    option("--encoding", default="utf-8", help="The file's text encoding, such as cp1251."),
+    option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read a date such as 01/02/2024."),
+    option("--sheet", help="The sheet of a workbook to read."),
+]
+
+
+def file_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the flags that describe a file, and passes them as one `file_options` argument."""
+
+    @functools.wraps(command)
+    def gathered(*args: Any, **kwargs: Any) -> None:
+        options = FileOptions(**{field.name: kwargs.pop(field.name) for field in fields(FileOptions)})
+        command(*args, file_options=options, **kwargs)
+
+    return functools.reduce(lambda function, add: add(function), reversed(_OPTIONS), gathered)
+
+
+class _TerminalReport(Report):
+    def __init__(self, draw: Callable[[str, float | None], None]) -> None:
+        self._draw = draw
+
+    def progress(self, file: str, done: float | None) -> None:
+        self._draw(f"Reading {file}", done)
+
+    def note(self, message: str) -> None:
+        messages.note(message)
+
+
+@contextmanager
+def reading() -> Iterator[Report]:
+    with messages.progress() as draw:
+        yield _TerminalReport(draw)
