@@ -1,0 +1,151 @@
+"""From raw posts to the author's own words: no links, mentions, emoji, quotations or doubled spaces."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from .alphabet import DIGIT, KIND_SHIFT, LETTER_MASK, LOWER, SIZE, SPACE
+
+ABSTENTIONS = ("", "too_short", "language", "repost")
+TOO_SHORT, LANGUAGE, REPOST = 1, 2, 3
+MIN_LETTERS = 8
+# Shorter quotations are scare quotes and titles, which are the author's own style.
+MIN_QUOTATION = 30
+
+BLANK = SPACE << KIND_SHIFT | ord(" ")
+_AT, _QUOTE, _NEWLINE, _COLON, _DOT, _GREATER, _UNDERSCORE, _DASH = map(ord, '@"\n:.>_-')
+_MARKS = np.isin(np.arange(128), (_AT, _QUOTE, _COLON, _DOT, _GREATER))
+_RT, _HTTP, _HTTPS, _WWW = map(tuple, (b"rt ", b"http", b"https", b"www"))
+
+
+class Texts(NamedTuple):
+    """Normalised posts, end to end. Post `i` is `characters[bounds[i]:bounds[i + 1]]`."""
+
+    characters: np.ndarray
+    bounds: np.ndarray
+    abstention: np.ndarray
+    fingerprint: np.ndarray
+
+
+def normalise(texts: list[str], alphabet: np.ndarray) -> Texts:
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    return Texts(*_normalise(_code_points("".join(texts)), lengths, alphabet))
+
+
+def origins(text: str, alphabet: np.ndarray) -> np.ndarray:
+    """For each normalised character of `text`, its offset in `text`."""
+    codes = _code_points(text)
+    readable = np.flatnonzero(np.where(codes < SIZE, alphabet[codes % SIZE], 0))
+    kept = np.empty(len(readable), np.int64)
+    length, _ = _keep_own_words(alphabet[codes[readable]], np.empty(len(readable), np.uint32), kept)
+    return readable[kept[:length]]
+
+
+def _code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32", "surrogatepass"), np.uint32)[1:]
+
+
+@njit(cache=True)
+def _normalise(
+    codes: np.ndarray, lengths: np.ndarray, alphabet: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    characters = np.empty(len(codes), np.uint32)
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    abstention = np.zeros(len(lengths), np.uint8)
+    fingerprint = np.empty(len(lengths), np.uint32)
+    folded = np.empty(lengths.max() if len(lengths) else 0, np.uint32)
+    start = 0
+    for post in range(len(lengths)):
+        readable = np.uint64(0)
+        for code in codes[start : start + lengths[post]]:
+            entry = alphabet[code if code < SIZE else np.uint32(0)]
+            folded[readable] = entry
+            readable += np.uint64(entry != 0)
+        start += lengths[post]
+        own = characters[bounds[post] :]
+        length, is_repost = _keep_own_words(folded[:readable], own, None)
+        bounds[post + 1] = bounds[post] + length
+        letters, fingerprint[post] = _letters_and_fingerprint(own[:length])
+        abstention[post] = REPOST if is_repost else TOO_SHORT if letters < MIN_LETTERS else 0
+    return characters, bounds, abstention, fingerprint
+
+
+@njit(cache=True)
+def _letters_and_fingerprint(text: np.ndarray) -> tuple[int, np.uint32]:
+    letters, digest = 0, np.uint64(1)
+    for character in text:
+        letters += character >> KIND_SHIFT >= LOWER
+        digest = digest * np.uint64(129) + np.uint64(character & LETTER_MASK)
+    digest = (digest ^ digest >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
+    return letters, max(np.uint32(digest >> np.uint64(32)), np.uint32(1))
+
+
+@njit(cache=True)
+def _keep_own_words(text: np.ndarray, own: np.ndarray, kept: np.ndarray | None) -> tuple[int, bool]:
+    """Copies the author's own words to `own`, and their offsets to `kept`. Returns how many, and if it is a repost."""
+    length, resume, opened, after_space, is_repost = np.int64(0), np.int64(0), np.int64(-1), True, False
+    for at in range(len(text)):
+        if at < resume:
+            continue
+        character = text[at]
+        if _MARKS[min(character & LETTER_MASK, 127)]:
+            taken_back, resume = _borrowed(text, at)
+            is_repost = resume > len(text) and length == taken_back
+            if character & LETTER_MASK == _QUOTE:
+                if opened >= 0 and length - opened > MIN_QUOTATION:
+                    taken_back, resume = length - opened, at + 1
+                opened = length if opened < 0 else -1
+            if resume > at:
+                length = max(length - taken_back, 0)
+                after_space = length == 0 or own[length - 1] == BLANK
+                continue
+        is_space = character >> KIND_SHIFT == SPACE
+        own[np.uint64(length)] = BLANK if is_space else character
+        if kept is not None:
+            kept[length] = at
+        length += np.int64(not (is_space & after_space))
+        after_space = is_space
+    return length - np.int64(after_space and length > 0), is_repost
+
+
+@njit(cache=True)
+def _borrowed(text: np.ndarray, at: int) -> tuple[int, int]:
+    """For a mention, link or quoted line that shows itself at `at`: how many characters before belong to it, and
+    where it ends. `RT @name` runs past the end of the text."""
+    letter, end, before = text[at] & LETTER_MASK, at, 0
+    if letter == _AT:
+        while end + 1 < len(text) and _is_word(text[end + 1]) and text[end] & LETTER_MASK in (_AT, _DOT, _DASH):
+            end += 1
+            while end < len(text) and _is_word(text[end]):
+                end += 1
+        if end > at and _follows(text, at, _RT) and (at == 3 or not _is_word(text[at - 4])):
+            return 3, len(text) + 1
+    elif letter == _GREATER:
+        start = at
+        while start and text[start - 1] == BLANK:
+            start -= 1
+        if start == 0 or text[start - 1] & LETTER_MASK == _NEWLINE:
+            while end < len(text) and text[end] & LETTER_MASK != _NEWLINE:
+                end += 1
+    else:
+        if letter == _COLON:
+            before = 5 if _follows(text, at, _HTTPS) else 4 if _follows(text, at, _HTTP) else 0
+        elif letter == _DOT and _follows(text, at, _WWW) and (at == 3 or not _is_word(text[at - 4])):
+            before = 3
+        while before and end < len(text) and text[end] >> KIND_SHIFT != SPACE:
+            end += 1
+    return before, end
+
+
+@njit(cache=True)
+def _is_word(character: int) -> bool:
+    return character >> KIND_SHIFT >= DIGIT or character & LETTER_MASK == _UNDERSCORE
+
+
+@njit(cache=True)
+def _follows(text: np.ndarray, at: int, letters: tuple[int, ...]) -> bool:
+    matches = at >= len(letters)
+    for offset in range(len(letters)):
+        matches = matches and text[at - len(letters) + offset] & LETTER_MASK == letters[offset]
+    return matches
