@@ -18,12 +18,12 @@ def printable(text: str) -> str:
     return text.translate(_AS_SPACES)
 
 
-def _printable_lines(text: str) -> str:
+def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.split("\n")))
 
 
 def note(message: str) -> None:
-    stderr.print(_printable_lines(message), soft_wrap=True)
+    stderr.print(printable_lines(message), soft_wrap=True)
 
 
 @contextmanager
@@ -50,8 +50,8 @@ def explained_errors() -> Iterator[None]:
         raise  # click ends quietly when the reader of our output has gone
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
-        raise click.ClickException(_printable_lines(f"{where}{error.strerror or error}")) from error
+        raise click.ClickException(printable_lines(f"{where}{error.strerror or error}")) from error
     except Exception as error:
         if type(error).__module__.startswith("trollwatch."):
-            raise click.ClickException(_printable_lines(str(error))) from error
+            raise click.ClickException(printable_lines(str(error))) from error
         raise

@@ -1,5 +1,7 @@
 """Options that come from a flag, a TROLLWATCH_* variable or one TOML file, in that order."""
 
+import functools
+import inspect
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
@@ -58,3 +60,18 @@ def _all_keys(context: click.Context) -> set[str]:
     group = context.find_root().command
     assert isinstance(group, click.Group)
     return {key for name in group.list_commands(context) for key in _settings_of(group.get_command(context, name))}
+
+
+def gathered(name: str, build: Callable[..., object], *options: Callable[[Any], Any]) -> Callable[[F], F]:
+    """Adds several options to a command, which gets what `build` makes of them as one argument."""
+    parameters = inspect.signature(build).parameters
+
+    def decorate(function: Any) -> Any:
+        @functools.wraps(function)
+        def call(**values: Any) -> None:
+            built = build(**{parameter: values.pop(parameter) for parameter in parameters})
+            function(**values, **{name: built})
+
+        return functools.reduce(lambda decorated, add: add(decorated), reversed(options), call)
+
+    return decorate

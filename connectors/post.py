@@ -39,6 +39,10 @@ class Post(msgspec.Struct, omit_defaults=True, gc=False):
     feed: Name | None = None
     sequence: Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)] | None = None
 
+    @property
+    def is_live(self) -> bool:
+        return self.feed is not None and self.feed.startswith(LIVE_FEED_PREFIX)
+
 
 class LabelledPost(Post):
     """A post of a training or evaluation file. `source` says where it was collected and is never a feature."""

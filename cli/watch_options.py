@@ -1,0 +1,49 @@
+"""The options of the commands that keep author state."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from ..stream.bundles import ModelFile
+from ..stream.controls import Settings
+from .model_option import model_option
+from .settings import gathered, option
+
+DEFAULT_STATE = Path("trollwatch-state")
+_DEFAULTS = Settings(model="")
+
+
+class Watch(NamedTuple):
+    file: ModelFile
+    settings: Settings
+
+
+def _watch(model_path: Path, alert_budget: int, retention_days: int) -> Watch:
+    file = ModelFile(model_path)
+    return Watch(file, Settings(file.model.id, alert_budget, retention_days))
+
+
+watch_options = gathered(
+    "watch",
+    _watch,
+    model_option,
+    option(
+        "--alert-budget",
+        type=click.IntRange(1, 10_000),
+        default=_DEFAULTS.alerts_per_day,
+        help="Alerts a day from live platforms that the model was not calibrated on.",
+    ),
+    option(
+        "--retention-days",
+        type=click.IntRange(1, 3650),
+        default=_DEFAULTS.retention_days,
+        help="How long stored posts, and authors who have gone quiet, are kept.",
+    ),
+)
+
+state_option = option(
+    "--state",
+    type=click.Path(file_okay=False, path_type=Path),
+    help=f"The folder of `run`'s state.  [default: {DEFAULT_STATE}]",
+)

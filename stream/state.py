@@ -1,0 +1,131 @@
+"""The state of one partition's authors, and its stored form."""
+
+from typing import Generic, TypeVar
+
+import msgspec
+import numpy as np
+
+from .authors import ROW, AuthorTable
+from .budget import DAY, Budget
+from .controls import Ruling, Settings
+from .dossier import Dossier
+
+STATE_FORMAT = 1
+# Only a whole checkpoint records expiry and lets go of erased text. This must divide a day.
+WHOLE_EVERY = 6 * 3600
+TICK_EVERY = 3600
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class StateError(Exception):
+    """Stored state cannot be used."""
+
+
+def require_format(found: int, where: str) -> None:
+    if found != STATE_FORMAT:
+        raise StateError(
+            f"{where} has state format {found}, and this version reads {STATE_FORMAT}. Upgrade trollwatch."
+        )
+
+
+class Ledger(dict[K, V], Generic[K, V]):
+    """A dict whose users note in `changed` the keys that they touch."""
+
+    def __init__(self) -> None:
+        self.changed: set[K] = set()
+
+    def put(self, key: K, value: V | None) -> None:
+        self.changed.add(key)
+        if value is None:
+            self.pop(key, None)
+        else:
+            self[key] = value
+
+    def entries(self, whole: bool) -> dict[K, V | None]:
+        return dict(self) if whole else {key: self.get(key) for key in self.changed}
+
+
+class Header(msgspec.Struct):
+    """The small parts of the state, stored whole in every checkpoint."""
+
+    settings: Settings
+    clock: float = 0.0  # log time: the latest record's timestamp
+    platforms: list[str] = []
+    budget: Budget = msgspec.field(default_factory=Budget)
+
+
+class _Stored(msgspec.Struct):
+    header: Header
+    rows: memoryview
+    sums: memoryview
+    width: int
+    dossiers: dict[int, Dossier | None]
+    rulings: dict[int, Ruling | None]
+    feeds: dict[str, tuple[int, int] | None]
+
+
+class State:
+    def __init__(self, settings: Settings) -> None:
+        self.header = Header(settings)
+        self.authors = AuthorTable()
+        self.dossiers: Ledger[int, Dossier] = Ledger()
+        self.rulings: Ledger[int, Ruling] = Ledger()
+        self.feeds: Ledger[str, tuple[int, int]] = Ledger()  # highest sequence number, and its day
+        self.needs_whole = True
+
+    @property
+    def day(self) -> int:
+        return int(self.header.clock // DAY)
+
+    def advance(self, time: float) -> None:
+        """Moves log time on. Old state expires at midnight, which falls at the same record in every replay."""
+        before, self.header.clock = self.header.clock, max(self.header.clock, time)
+        if self.header.clock // WHOLE_EVERY > before // WHOLE_EVERY:
+            self.needs_whole = True
+        if self.day > before // DAY:
+            self._expire(self.day - self.header.settings.retention_days)
+
+    def _expire(self, first_day: int) -> None:
+        self.authors = self.authors.active_since(first_day)
+        for key, dossier in list(self.dossiers.items()):
+            dossier.expire(first_day * DAY)
+            if dossier.is_empty():
+                del self.dossiers[key]
+        for feed in [feed for feed, (_, day) in self.feeds.items() if day < first_day]:
+            del self.feeds[feed]
+
+    def checkpoint(self, whole: bool) -> bytes:
+        """Everything, or what changed since the last checkpoint."""
+        table = self.authors
+        rows, sums = table.take(np.arange(table.size) if whole else np.flatnonzero(table.changed[: table.size]))
+        ledgers = self.dossiers.entries(whole), self.rulings.entries(whole), self.feeds.entries(whole)
+        stored = _Stored(
+            self.header, rows.view(np.uint8).data, sums.ravel().view(np.uint8).data, sums.shape[1], *ledgers
+        )
+        self._forget_changes()
+        return msgspec.msgpack.encode(stored)
+
+    def restore(self, checkpoint: bytes) -> None:
+        """Lays a checkpoint over this state. A whole one belongs on a new state."""
+        try:
+            stored = msgspec.msgpack.decode(checkpoint, type=_Stored)
+            rows = np.frombuffer(stored.rows, ROW)
+            sums = np.frombuffer(stored.sums, np.float32).reshape(len(rows), stored.width)
+        except ValueError as error:
+            raise StateError(f"A stored checkpoint is damaged ({error}). Restore the state from a backup.") from error
+        self.header = stored.header
+        self.authors.put(rows, sums)
+        for key, dossier in stored.dossiers.items():
+            self.dossiers.put(key, dossier)
+        for key, ruling in stored.rulings.items():
+            self.rulings.put(key, ruling)
+        for feed, mark in stored.feeds.items():
+            self.feeds.put(feed, mark)
+        self._forget_changes()
+
+    def _forget_changes(self) -> None:
+        self.authors.changed[: self.authors.size] = False
+        for ledger in self.dossiers, self.rulings, self.feeds:
+            ledger.changed.clear()
+        self.needs_whole = False

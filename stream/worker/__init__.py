@@ -1,0 +1,1 @@
+"""The Faust app. Faust is imported in this folder and nowhere else."""
