@@ -18,9 +18,9 @@ FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 
 def _parse_columns(_context: click.Context, _parameter: click.Parameter, value: str | None) -> dict[str, str]:
     pairs = [pair.partition("=") for pair in value.split(",")] if value else []
-    if not all(field.strip() and column.strip() for field, _, column in pairs):
+    if not all(field.strip() and equals for field, equals, _ in pairs):
         raise click.BadParameter("write it as text=COLUMN,author=COLUMN")
-    return {field.strip(): column.strip() for field, _, column in pairs}
+    return {field.strip().lower(): column.strip() for field, _, column in pairs}
 
 
 _OPTIONS = [
@@ -28,12 +28,12 @@ _OPTIONS = [
         "--columns",
         metavar="FIELD=COLUMN,…",
         callback=_parse_columns,
-        help="The file's own column names, as in text=Body,author=Poster.",
+        help="The file's own column names, as in text=Body,author=Poster. With no name, the field is not read.",
     ),
     option("--ordinary", metavar="LABEL", default="ordinary", help="What a labelled file calls its controls."),
-    option("--encoding", default="utf-8", help="The file's text encoding, such as cp1251."),
+    option("--encoding", metavar="NAME", help="The encoding of a file that is not Unicode, such as cp1251."),
     option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read a date such as 01/02/2024."),
-    option("--sheet", help="The sheet of a workbook to read."),
+    option("--sheet", metavar="NAME", help="The sheet of a workbook to read."),
 ]
 
 

@@ -1,75 +1,63 @@
-"""Reads posts from a file."""
+"""Reads a file's posts, a batch at a time."""
 
-import gzip
-import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
 from pathlib import Path
-from typing import TypeVar
-
-import msgspec
-import xxhash
+from typing import cast
 
 from ..post import LabelledPost, Post
-from ..source import Batch, SourceError, SourceHealth
-from .options import FileOptions, Report
+from ..source import SourceError
+from .assembler import Assembler
+from .content import Content
+from .formats import read_rows
+from .layouts import Rows
+from .options import DEFAULT_OPTIONS, FileOptions, Report
+from .problems import FileError, Problems
+from .reading import Reading
 
-P = TypeVar("P", bound=Post)
-DEFAULTS = FileOptions()
 
+def read_posts(
+    path: Path | str, options: FileOptions = DEFAULT_OPTIONS, report: Report | None = None
+) -> Iterator[list[Post]]:
+    """Yields batches, none empty, in constant memory. `-` is standard input.
 
-def read_posts(path: Path | str, options: FileOptions = DEFAULTS, report: Report | None = None) -> Iterator[list[Post]]:
-    return _read(path, Post)
+    Bad rows are reported and skipped. A file that has no posts or mostly bad rows raises `SourceError`.
+    """
+    return FileReader(path, Post, options, report).batches()
 
 
 def read_labelled(
-    path: Path | str, options: FileOptions = DEFAULTS, report: Report | None = None
+    path: Path | str, options: FileOptions = DEFAULT_OPTIONS, report: Report | None = None
 ) -> Iterator[list[LabelledPost]]:
-    for posts in _read(path, LabelledPost):
-        for post in posts:
-            if post.label == options.ordinary:
-                post.label = "ordinary"
-        yield posts
+    """The same for posts that must have a label. The controls' label becomes `ordinary`."""
+    return cast(Iterator[list[LabelledPost]], FileReader(path, LabelledPost, options, report).batches())
 
 
-def _read(path: Path | str, kind: type[P]) -> Iterator[list[P]]:
-    decoder = msgspec.json.Decoder(kind)
-    with (
-        sys.stdin.buffer if str(path) == "-" else (gzip.open if str(path).endswith(".gz") else open)(path, "rb") as file
-    ):
-        number = 0
-        while lines := file.readlines(1 << 20):
-            try:
-                yield decoder.decode_lines(b"".join(lines))  # type: ignore
-            except msgspec.DecodeError:
-                try:
-                    rows = [msgspec.json.decode(line) for line in lines if line.strip()]
-                    ids = [f"row-{number + i}" for i in range(len(rows))]
-                    yield [msgspec.convert({"id": i, "author": i} | r, kind) for i, r in zip(ids, rows, strict=True)]
-                except msgspec.DecodeError as error:
-                    raise SourceError(f"{path}: {error}") from error
-            number += len(lines)
+class FileReader:
+    def __init__(self, path: Path | str, kind: type[Post], options: FileOptions, report: Report | None) -> None:
+        self._path, self._report = path, report or Report()
+        self._name = "standard input" if str(path) == "-" else str(path)
+        self.problems = Problems(self._name, self._report)
+        self._reading = Reading(kind, options, self.problems)
 
+    def batches(self) -> Generator[list[Post]]:
+        try:
+            with ExitStack() as closing:
+                yield from self._batches(Content(self._path, closing))
+        except FileError as error:
+            raise SourceError(f"{self._name}: {error}") from error
 
-class FileSource:
-    def __init__(
-        self,
-        path: Path | str,
-        options: FileOptions = DEFAULTS,
-        *,
-        pace: float | None = None,
-        variant: str = "",
-        report: Report | None = None,
-    ) -> None:
-        self.path, self.options, self.variant = path, options, variant
-        self.name = f"file:{Path(path).name}"
-        self.health = SourceHealth()
-
-    def batches(self, position: str | None) -> Iterator[Batch]:
-        feed, sequence = None, 0
-        for posts in read_posts(self.path, self.options):
-            feed = feed or "file:" + xxhash.xxh3_64_hexdigest(msgspec.json.encode([posts[0], self.variant]))
-            for post in posts:
-                post.feed, post.sequence = feed, sequence
-                sequence += 1
-            self.health.posts += len(posts)
-            yield Batch(posts)
+    def _batches(self, content: Content) -> Iterator[list[Post]]:
+        assembler = Assembler(self._reading)
+        waiting: list[Post] = []
+        for rows in read_rows(content, self._reading, assembler.adopt):
+            posts = assembler.posts(rows) if isinstance(rows, Rows) else rows
+            self.problems.good += len(posts)
+            self.problems.stop_if_hopeless()
+            self._report.progress(Path(self._name).name, content.done)
+            waiting += posts
+            # Nothing is handed on while the file looks set to fail.
+            if waiting and not self.problems.mostly_bad:
+                yield waiting
+                waiting = []
+        self.problems.conclude()

@@ -1,0 +1,124 @@
+"""A file as a source for `run` and `ingest`."""
+
+import hashlib
+import re
+import time
+import uuid
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import Any, cast
+
+import msgspec
+from xxhash import xxh3_128, xxh32_hexdigest
+
+from ..post import Post
+from ..source import Batch, SourceError, SourceHealth
+from .content import is_on_disk
+from .options import DEFAULT_OPTIONS, ORDINARY, FileOptions, Report
+from .pacing import paced
+from .reader import FileReader
+
+_ENCODER = msgspec.json.Encoder()
+
+
+class _Position:
+    """How many of a file's posts have passed, and a hash of them that does not depend on the batches."""
+
+    def __init__(self, settings: bytes) -> None:
+        self.count = 0
+        self._hash = xxh3_128(settings)
+
+    def advance(self, posts: list[Post]) -> None:
+        self.count += len(posts)
+        self._hash.update(_ENCODER.encode_lines(posts))
+
+    def __str__(self) -> str:
+        return f"{self.count}:{self._hash.hexdigest()}"
+
+
+class FileSource:
+    """The feed is a hash of the file's bytes, so the same file under any name is a resend.
+
+    The position holds a hash of the posts before it. It is honoured as long as the file still starts with those
+    posts, so a file that has grown gives only its new ones.
+    """
+
+    def __init__(
+        self,
+        path: Path | str,
+        options: FileOptions = DEFAULT_OPTIONS,
+        *,
+        pace: float | None = None,
+        variant: str = "",
+        report: Report | None = None,
+    ) -> None:
+        """`variant` names whatever else decides which posts are stored, such as filters."""
+        if pace is not None and not pace > 0:
+            raise SourceError("The pace must be above 0: 1 is real time, and 60 an hour a minute.")
+        self._path, self._options, self._pace, self._report = path, options, pace, report or Report()
+        self._settings = msgspec.json.encode([replace(options, ordinary=ORDINARY), variant], order="sorted")
+        self.name = _name(path)
+        self.health = SourceHealth()
+
+    def batches(self, position: str | None) -> Iterator[Batch]:
+        resumable = is_on_disk(self._path)
+        feed = f"file:{self._content_hash()}" if resumable else f"pipe:{uuid.uuid4().hex}"
+        self.health.connected = True
+        try:
+            passed, batches = self._resume(position if resumable else None)
+            for posts in self._paced(batches, self._pace) if self._pace else batches:
+                first = passed.count
+                passed.advance(posts)
+                for sequence, post in enumerate(posts, first):
+                    post.feed, post.sequence = feed, sequence
+                self.health.last_contact = time.time()
+                if posts:
+                    self.health.posts += len(posts)
+                    self.health.last_post = self.health.last_contact
+                yield Batch(posts, str(passed) if posts and resumable else None)
+        finally:
+            self.health.connected = False
+
+    def _resume(self, position: str | None) -> tuple[_Position, Iterator[list[Post]]]:
+        if position and (stored := re.match(r"\d+", position)):
+            count, passed, batches = int(stored[0]), _Position(self._settings), self._read()
+            for posts in batches:
+                wanted = count - passed.count
+                passed.advance(posts[:wanted])
+                if str(passed) == position:
+                    self._report.note(f"{self._path}: going on after post {count:,}, the last one stored before.")
+                    return passed, filter(None, chain([posts[wanted:]], batches))
+                if passed.count == count:
+                    break
+            self._report.note(f"{self._path}: the file or the options have changed, so it is read from the start.")
+        return _Position(self._settings), self._read()
+
+    def _read(self) -> Iterator[list[Post]]:
+        reader = FileReader(self._path, Post, self._options, self._report)
+        try:
+            for posts in reader.batches():
+                self.health.rejected, self.health.last_contact = reader.problems.bad, time.time()
+                yield posts
+        finally:
+            self.health.rejected = max(self.health.rejected, reader.problems.bad)
+
+    def _paced(self, batches: Iterator[list[Post]], speed: float) -> Iterator[list[Post]]:
+        first = next(batches, [])
+        if first and not any(post.created_at for post in first):
+            self._report.note(f"{self._path}: the posts have no times to pace by. Try --columns created_at=NAME.")
+        return paced(chain([first], batches), speed)
+
+    def _content_hash(self) -> str:
+        with Path(self._path).open("rb") as file:
+            return hashlib.file_digest(file, lambda: cast(Any, xxh3_128(self._settings))).hexdigest()
+
+
+def _name(path: Path | str) -> str:
+    """Every Telegram export is called result.json, so the folder counts too, though it is not shown."""
+    if str(path) == "-":
+        return "stdin"
+    whole = Path(path).absolute()
+    shown = re.sub(r"[^\w.-]", "_", whole.name)[:60]
+    return f"file:{shown}:{xxh32_hexdigest(bytes(whole))}"
