@@ -9,7 +9,7 @@ from structlog.typing import Processor
 from .messages import printable_lines
 
 # These log every retry of what the worker and the commands report once, in plain words.
-_CHATTY = "aiokafka", "faust", "kafka", "mode"
+_CHATTY = "aiokafka", "faust", "kafka", "mode", "trollwatch.stream.worker"  # the last: Faust, in our subclasses
 
 
 def start_logging(verbose: bool) -> None:

@@ -193,6 +193,7 @@ class Core:
         effects.alerts += self._withdrawing(emptied, Ruling(allowed=True))
         state.dossiers.put(key, None)
         state.header.budget.peaks.pop(key, None)
+        state.needs_whole = True  # lets go of the checkpoints that hold the text
 
     def _withdrawing(self, alerts: list[Alert], ruling: Ruling) -> list[Alert]:
         """A retraction covers revisions up to its own, so a silenced alert's new revision needs a new one."""

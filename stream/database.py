@@ -8,6 +8,7 @@ from typing import Any
 
 from .alerts import Alert, decode_alert, encode
 from .checkpoints import Checkpoint
+from .controls import Control, decode_control
 from .state import STATE_FORMAT, StateError, require_format
 
 FILE_NAME = "state.sqlite"
@@ -18,6 +19,8 @@ _SCHEMA = f"""
     CREATE TABLE models (id TEXT PRIMARY KEY, bundle BLOB NOT NULL);
     -- As on the compacted topic, a new revision replaces the old and goes to the end.
     CREATE TABLE alerts (number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, created REAL, alert BLOB);
+    -- Control records that other processes leave for the runner.
+    CREATE TABLE inbox (number INTEGER PRIMARY KEY AUTOINCREMENT, record BLOB NOT NULL);
     PRAGMA user_version = {STATE_FORMAT};
     COMMIT;
 """
@@ -39,9 +42,9 @@ class Database:
         self._db.close()
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, *, writing: bool = True) -> Iterator[None]:
         with self._explained(), self._db:
-            self._db.execute("BEGIN")
+            self._db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             yield
 
     def pieces(self) -> Iterator[bytes]:
@@ -75,11 +78,20 @@ class Database:
     def expire_alerts(self, before: float) -> None:
         self._db.execute("DELETE FROM alerts WHERE created < ?", (before,))
 
+    def inbox(self) -> dict[int, Control]:
+        return {number: decode_control(record) for number, record in self._db.execute("SELECT * FROM inbox")}
+
+    def add_to_inbox(self, record: Control) -> int:
+        return self._value("INSERT INTO inbox (record) VALUES (?) RETURNING number", encode(record))
+
+    def remove_from_inbox(self, number: int) -> None:
+        self._db.execute("DELETE FROM inbox WHERE number = ?", (number,))
+
     def flush_journal(self) -> None:
         """Deleted text lingers in the write-ahead log until this."""
         self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def _value(self, query: str, *values: str) -> Any:
+    def _value(self, query: str, *values: str | bytes) -> Any:
         row = self._db.execute(query, values).fetchone()
         return row[0] if row else None
 

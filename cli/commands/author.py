@@ -9,7 +9,7 @@ from rich.text import Text
 from ...connectors.broker.cluster import Cluster
 from ...connectors.broker.publisher import Publisher
 from ...stream.controls import Ask
-from ...stream.embedded import stored_reports
+from ...stream.folder import stored_reports
 from ...stream.remote import ask_workers
 from ...stream.reports import AuthorReport
 from .. import settings
