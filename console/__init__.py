@@ -1,0 +1,1 @@
+"""The analyst's web pages, and the cases and decisions behind them."""
