@@ -1,5 +1,7 @@
 """The live sources by name."""
 
+from importlib.util import find_spec
+
 from ..filters import Filters
 from ..source import Source, SourceError
 from .settings import LiveSettings
@@ -31,4 +33,43 @@ def live_sources(specs: list[str], settings: LiveSettings, filters: Filters) -> 
 
 def _live_source(spec: str, settings: LiveSettings, filters: Filters) -> Source:
     kind, _, address = spec.partition(":")
+    match kind:
+        case "bluesky":
+            from .bluesky import Bluesky
+
+            return Bluesky(address, settings, filters)
+        case "telegram" if spec == kind:
+            from .telegram_bot import TelegramBot
+
+            return TelegramBot(settings)
+        case "telegram":
+            _require_telethon()
+            from .telegram_channels import TelegramChannels
+
+            return TelegramChannels(address, settings)
+        case "facebook":
+            from .facebook_polling import FacebookPolling
+
+            return FacebookPolling(address, settings)
+        case "facebook-webhook":
+            from .facebook_webhook import FacebookWebhook
+
+            return FacebookWebhook(address, settings)
+        case "mastodon":
+            from .mastodon import Mastodon
+
+            return Mastodon(address, settings)
+        case "rss":
+            from .rss import Rss
+
+            return Rss(address, settings)
+        case "http" if not address.startswith("//"):
+            from .endpoint import Endpoint
+
+            return Endpoint(address, settings)
     raise SourceError("A web address needs its kind in front, as in rss:https://… or mastodon:https://…")
+
+
+def _require_telethon() -> None:
+    if find_spec("telethon") is None:
+        raise SourceError("Telegram channels need Telethon. In trollwatch's folder, run: pip install '.[telegram]'")

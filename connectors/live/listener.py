@@ -1,0 +1,139 @@
+"""A source that is sent its posts over HTTP, and answers only once they are stored."""
+
+import asyncio
+import hmac
+import os
+import socket
+import threading
+from abc import abstractmethod
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from queue import Empty, Full, Queue
+from urllib.parse import urlsplit
+
+import msgspec
+from aiohttp import web
+
+from ..post import Post
+from ..source import Batch, SourceError
+from .recent import Recent
+from .settings import LiveSettings
+from .source import TICK_SECONDS, LiveSource, log
+
+MAX_BODY_BYTES = 5 * 2**20
+MAX_POSTS = 1_000
+MAX_WAITING_REQUESTS = 64
+STORE_SECONDS = 20.0
+
+_Delivery = tuple[list[Post], Future[bool]]
+
+
+class Position(msgspec.Struct):
+    recent: bytes
+
+
+class Listener(LiveSource[Position]):
+    position_type = Position
+    default_port: int
+
+    def __init__(self, name: str, address: str, settings: LiveSettings) -> None:
+        super().__init__(name, settings)
+        self.host, self.port = _host_and_port(name, address or str(self.default_port))
+        self.recent = Recent(saved=MAX_POSTS)
+        self._waiting: Queue[_Delivery] = Queue(MAX_WAITING_REQUESTS)
+
+    @abstractmethod
+    def routes(self) -> list[web.RouteDef]: ...
+
+    @abstractmethod
+    def unless_resent(self, post: Post) -> Post | None:
+        """The post to store, if any, given what `recent` remembers. Runs in the source's thread."""
+
+    async def body_of(self, request: web.Request) -> bytes:
+        if (request.content_length or 0) > MAX_BODY_BYTES:
+            raise web.HTTPRequestEntityTooLarge(MAX_BODY_BYTES, request.content_length or 0)
+        return await request.read()
+
+    async def store(self, posts: list[Post]) -> None:
+        """Returns once `posts` are durable, or has the client told to try again."""
+        self.heard()
+        stored: Future[bool] = Future()
+        with suppress(Full, TimeoutError):
+            self._waiting.put_nowait((posts, stored))
+            if await asyncio.wait_for(asyncio.shield(asyncio.wrap_future(stored)), STORE_SECONDS):
+                return
+        raise web.HTTPServiceUnavailable(
+            text="The posts are not stored yet. Send them again.", headers={"Retry-After": "5"}
+        )
+
+    def follow(self, position: Position | None) -> Iterator[Batch]:
+        if position:
+            self.recent.restore(position.recent)
+        with self._serving():
+            self.heard()
+            deliveries: list[_Delivery] = []
+            try:
+                while True:
+                    deliveries = self._arrived()
+                    posts = [new for sent, _ in deliveries for post in sent if (new := self.unless_resent(post))]
+                    yield self.batch(posts, Position(self.recent.packed())) if posts else Batch([])
+                    _answer(deliveries, True)
+            finally:
+                _answer(deliveries + self._arrived(), False)
+
+    def _arrived(self) -> list[_Delivery]:
+        deliveries: list[_Delivery] = []
+        with suppress(Empty):
+            deliveries.append(self._waiting.get(timeout=TICK_SECONDS))
+            while len(deliveries) < MAX_WAITING_REQUESTS:
+                deliveries.append(self._waiting.get_nowait())
+        return deliveries
+
+    @contextmanager
+    def _serving(self) -> Iterator[None]:
+        app = web.Application(client_max_size=MAX_BODY_BYTES)
+        app.add_routes(self.routes())
+        # There is no access log, as Meta puts its verify token in the address.
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+        with self._bound() as listening, asyncio.Runner() as loop:
+            loop.run(runner.setup())
+            loop.run(web.SockSite(runner, listening).start())
+            serving = threading.Thread(target=loop.get_loop().run_forever, daemon=True)
+            serving.start()
+            try:
+                yield
+            finally:
+                loop.get_loop().call_soon_threadsafe(loop.get_loop().stop)
+                serving.join()
+                loop.run(runner.cleanup())
+
+    def _bound(self) -> socket.socket:
+        family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
+        try:
+            listening = socket.create_server((self.host, self.port), family=family)
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
+            raise SourceError(
+                f"cannot listen on {self.host}:{self.port} ({cause}). Choose another address, as in {self.name}:PORT."
+            ) from None
+        self.port = listening.getsockname()[1]
+        log.info("source listening", source=self.name, host=self.host, port=self.port)
+        return listening
+
+
+def same_secret(given: str, expected: str) -> bool:
+    return given.isascii() and hmac.compare_digest(given, expected)
+
+
+def _answer(deliveries: list[_Delivery], stored: bool) -> None:
+    while deliveries:
+        deliveries.pop()[1].set_result(stored)
+
+
+def _host_and_port(name: str, address: str) -> tuple[str, int]:
+    with suppress(ValueError):
+        parts = urlsplit(f"//{address}" if ":" in address else f"//:{address}")
+        if parts.port is not None:
+            return parts.hostname or "127.0.0.1", parts.port
+    raise SourceError(f"Write {name}:PORT to listen on loopback, or {name}:HOST:PORT.")

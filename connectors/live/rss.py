@@ -1,0 +1,107 @@
+"""A blog's or a forum's RSS or Atom feed, by polling."""
+
+from collections.abc import Iterator
+from io import BytesIO
+from typing import Any
+
+import feedparser
+import msgspec
+import xxhash
+
+from ..post import Post
+from ..source import Batch, SourceError
+from .posts import MALFORMED
+from .rss_entries import post_of
+from .settings import LiveSettings
+from .source import Interrupted, LiveSource, pause
+from .web import Client, Reply, web_address
+
+POLL_SECONDS = 300.0
+MAX_ENTRIES = 5_000
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+_MAX_VALIDATOR_CHARACTERS = 1_000
+
+
+class Position(msgspec.Struct):
+    conditions: dict[str, str]  # the headers that ask for the feed only if it has changed
+    seen: dict[str, str]  # a digest of each recent entry's text, by the digest of its id
+
+
+class Rss(LiveSource[Position]):
+    platform = "rss"
+    position_type = Position
+
+    def __init__(self, address: str, settings: LiveSettings) -> None:
+        self._url = web_address(address, "rss:https://HOST/feed.xml")
+        self._site = self._url.host
+        # A private feed keeps its key in the query, so the name has only a digest of that.
+        query = f"?{_digest(self._url.query.decode())[:8]}" if self._url.query else ""
+        super().__init__(f"rss:{self._url.netloc.decode()}{self._url.path[:200]}{query}", settings)
+
+    def follow(self, position: Position | None) -> Iterator[Batch]:
+        with Client() as client:
+            while True:
+                reply = client.fetch(self._url, headers=position.conditions if position else None)
+                if reply.status != 304:
+                    feed = _parsed(reply, has_worked=position is not None)
+                    posts, seen = self._news(feed, position.seen if position else {})
+                    position = Position(_conditions(reply), seen)
+                    self._url = reply.moved_to or self._url
+                    self.heard()
+                    yield self.batch(posts, position)
+                self.heard()
+                yield from pause(self.settings.poll_every or POLL_SECONDS)
+
+    def _news(self, feed: Any, seen: dict[str, str]) -> tuple[list[Post], dict[str, str]]:
+        posts: list[Post] = []
+        listed: dict[str, str] = {}
+        if len(feed.entries) > MAX_ENTRIES:
+            self.warn("only part of the feed is read", f"it lists more than {MAX_ENTRIES} entries")
+        for entry in reversed(feed.entries[:MAX_ENTRIES]):  # feeds list the newest first
+            with self.skipping_malformed():
+                post = post_of(entry, self._site, feed.feed.get("language"))
+                key, text = _digest(post.id), _digest(post.text)
+                if key not in listed and seen.get(key) != text:
+                    posts.append(msgspec.structs.replace(post, op="edit") if key in seen else post)
+                listed.setdefault(key, text)
+        if seen and listed and seen.keys().isdisjoint(listed):
+            self.gap("the feed lists nothing that the last poll saw; poll it more often with --poll-every")
+        # Entries that have left the feed stay a while, since a cache or a deletion can bring them back.
+        unlisted = [(key, text) for key, text in seen.items() if key not in listed]
+        return posts, dict([*unlisted, *listed.items()][-MAX_ENTRIES:])
+
+
+def _parsed(reply: Reply, has_worked: bool) -> Any:
+    """A site that has never given a feed is a mistake to report; one that has is given time to recover."""
+    if reply.status == 410:
+        raise SourceError("the site says that this feed is gone for good. Remove it from the sources.")
+    if reply.status == 401 or (reply.status in (400, 403, 404) and not has_worked):
+        raise SourceError(f"the site answered {reply.status}. Check the feed's address, and its key if it is private.")
+    if reply.status != 200:
+        raise reply.interruption()
+    try:
+        # Given plain bytes, feedparser would try them as a file's name. The HTML is reduced to text later.
+        feed = feedparser.parse(
+            BytesIO(reply.body),
+            response_headers={"content-type": reply.headers.get("Content-Type", "application/xml")},
+            sanitize_html=False,
+            resolve_relative_uris=False,
+        )
+    except (*MALFORMED, AssertionError, LookupError) as error:
+        raise Interrupted(f"the feed cannot be parsed: {error}") from None
+    if feed.get("version") or feed.entries:
+        return feed
+    if has_worked:
+        raise Interrupted("the reply is not a feed")
+    raise SourceError("this address is not an RSS or Atom feed. Look for the feed's link in the page's source.")
+
+
+def _conditions(reply: Reply) -> dict[str, str]:
+    given = {condition: reply.headers.get(validator, "") for validator, condition in _VALIDATORS.items()}
+    return {
+        name: value for name, value in given.items() if value.isascii() and 0 < len(value) < _MAX_VALIDATOR_CHARACTERS
+    }
+
+
+def _digest(text: str) -> str:
+    return xxhash.xxh3_64_hexdigest(text.encode())
