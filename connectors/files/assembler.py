@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import compress, repeat
-from operator import attrgetter
 from typing import Any, cast
 
 import msgspec
@@ -11,7 +10,7 @@ from xxhash import xxh3_64_intdigest
 
 from ..post import LabelledPost, Post
 from . import cells
-from .dates import AmbiguousDate, Dates
+from .dates import AmbiguousDate, Dates, are_usable, standard_times
 from .ids import are_exact, exact_id
 from .labels import Labels
 from .layouts import Rows
@@ -58,12 +57,11 @@ class Assembler:
 
     def adopt(self, posts: list[Post]) -> bool:
         """Takes posts that were decoded whole, unless they need what only `posts` does."""
-        times = filter(None, [post.created_at for post in posts])
         if not (
             are_exact([post.id for post in posts])
-            and are_exact(list({post.author for post in posts}))
-            and all([post.text and not post.feed for post in posts])  # noqa: C419
-            and all(map(attrgetter("tzinfo"), times))
+            and are_exact([post.author for post in posts])
+            and not [post for post in posts if not post.text or post.feed]
+            and are_usable([post.created_at for post in posts if post.created_at])
         ):
             return False
         if self._reading.kind is not LabelledPost:
@@ -77,9 +75,11 @@ class Assembler:
     def _read(self, field: str, column: Sequence[str], places: Sequence[int]) -> list[Any]:
         if field == "text" or (field in _ID_FIELDS and are_exact(column)):
             return list(column)
+        if field == "created_at" and (times := standard_times(column)):
+            return times
         readers = {**_READERS, "label": self._labels.read, "created_at": partial(self._dates.read, neighbours=column)}
         read = readers[field]
-        known: dict[str, object] = dict.fromkeys(column)
+        known: dict[str, Any] = dict.fromkeys(column)
         doubts: dict[str, Doubt] = {}
         for cell in known:
             try:

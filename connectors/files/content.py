@@ -18,6 +18,7 @@ from .problems import FileError
 CHUNK_BYTES = 1 << 20
 MAX_EXPANSION = 500
 _EXPANSION_ALLOWANCE = 16 << 20
+_SIP_BYTES = 1 << 14
 _PIPE_PATIENCE_SECONDS = 0.01
 
 
@@ -32,7 +33,7 @@ def damage_explained() -> Iterator[None]:
         raise FileError(f"it is damaged or cut short ({error}). Export or download it again.") from error
 
 
-def refuse_bomb(packed: int, unpacked: int) -> None:
+def _refuse_bomb(packed: int, unpacked: int) -> None:
     if unpacked > _EXPANSION_ALLOWANCE and unpacked > MAX_EXPANSION * packed:
         raise FileError(f"it unpacks to over {MAX_EXPANSION} times its size. If you trust it, unpack it first.")
 
@@ -58,6 +59,16 @@ class _Metered(io.RawIOBase):
         return self.file.seek(offset, whence)
 
 
+class _Sipped(io.BufferedReader):
+    """Keeps a decompressor from reading far ahead, which would hide how much its input expands."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        return super().read(size) if size is None or size < 0 else self.read1(min(size, _SIP_BYTES))
+
+    def readinto(self, buffer: Any) -> int:
+        return self.readinto1(memoryview(buffer)[:_SIP_BYTES])
+
+
 class Content:
     """Either `workbook` is set, or `chunks` gives the bytes. `closing` closes whatever is opened."""
 
@@ -72,7 +83,7 @@ class Content:
         self._meter = _Metered(file)
         self.workbook: BinaryIO | None = None
         with damage_explained():
-            self._stream = self._unpack(io.BufferedReader(self._meter))
+            self._stream = self._unpack(_Sipped(self._meter))
 
     @property
     def done(self) -> float | None:
@@ -82,7 +93,7 @@ class Content:
         unpacked = 0
         while chunk := self._read():
             unpacked += len(chunk)
-            refuse_bomb(self._meter.taken, unpacked)
+            _refuse_bomb(self._meter.taken, unpacked)
             yield chunk
 
     def _read(self) -> bytes:
@@ -102,11 +113,13 @@ class Content:
     def _unpack(self, file: io.BufferedReader) -> io.BufferedIOBase:
         if not file.peek(4).startswith(b"PK\x03\x04"):
             return cast(io.BufferedIOBase, self._closing.enter_context(xopen(file, "rb", threads=0)))
-        packed = file if file.seekable() else self._spool(file)
+        packed = io.BufferedReader(file.detach()) if file.seekable() else self._spool(file)
         archive = self._closing.enter_context(zipfile.ZipFile(packed))
+        for member in archive.infolist():
+            _refuse_bomb(member.compress_size, member.file_size)
         if "[Content_Types].xml" in archive.namelist():
             self.workbook = packed
-            return file
+            return io.BytesIO()
         members = [name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX/")]
         if len(members) != 1:
             raise FileError(f"it is a zip of {len(members)} files. Unpack it and name one, or save it as xlsx or CSV.")

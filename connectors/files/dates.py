@@ -1,20 +1,22 @@
 """Times, however a file spells them. One without a zone is taken as UTC."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
+import msgspec
 from dateutil import parser
 
 from .cells import name
 from .options import DateOrder
 from .problems import Doubt
 
-_YEARS = range(1970, 2200)
 _NUMBER = re.compile(r"\d{1,19}(?:[.,]\d+)?")
 _YEAR_LAST = re.compile(r"(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)\b,?\s*(.*)")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_FAR_FUTURE = datetime(2200, 1, 1, tzinfo=UTC)
 # Hours from UTC. CST and BST have other meanings too, but not in exports of the platforms.
 _ZONES = {
     **{"UTC": 0, "GMT": 0, "Z": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3},
@@ -25,7 +27,7 @@ _UKRAINIAN_MONTHS = "січня лютого березня квітня тра�
 
 class _Words(parser.parserinfo):
     MONTHS = [  # noqa: RUF012
-        (*english, ukrainian, ukrainian[:3])
+        (english[0], english[-1], ukrainian)
         for english, ukrainian in zip(parser.parserinfo.MONTHS, _UKRAINIAN_MONTHS.split(), strict=True)
     ]
     JUMP = [*parser.parserinfo.JUMP, "р", "року", "о"]  # noqa: RUF012
@@ -57,9 +59,11 @@ class Dates:
                 time = _from_words(text)
         except (ValueError, ArithmeticError):
             time = None
-        if time is None or time.year not in _YEARS:
+        if time and not time.tzinfo:
+            time = datetime.combine(time, time.time(), UTC)
+        if not time or not _UNIX_EPOCH < time < _FAR_FUTURE:
             raise Doubt("is not a date, so the post has no time. Write it as 2024-01-31 18:30.")
-        return time if time.tzinfo else datetime.combine(time, time.time(), UTC)
+        return time
 
     def _year_first(self, parts: re.Match[str], neighbours: Iterable[str]) -> str:
         first, _, second, year, clock = parts.groups()
@@ -68,6 +72,24 @@ class Dates:
         day, month = (first, second) if self.order == "dmy" else (second, first)
         clock = f"0{clock}" if clock[1:2] == ":" else clock
         return f"{year if len(year) == 4 else '20' + year}-{month.zfill(2)}-{day.zfill(2)} {clock}".rstrip()
+
+
+def are_usable(times: Sequence[datetime]) -> bool:
+    """Whether `Dates.read` would have given them as they are."""
+    try:
+        return not times or _UNIX_EPOCH < min(times) <= max(times) < _FAR_FUTURE
+    except TypeError:  # one has no zone
+        return False
+
+
+def standard_times(cells: Sequence[str]) -> list[datetime] | None:
+    """Reads a whole column at once if it is all RFC 3339, or lacks only the zone or the seconds."""
+    for ending in ("", "Z", ":00Z"):
+        with suppress(msgspec.ValidationError):
+            times = msgspec.convert([cell + ending for cell in cells], list[datetime])
+            if are_usable(times):
+                return times
+    return None
 
 
 def _evident_order(cells: Iterable[str]) -> DateOrder:

@@ -11,7 +11,7 @@ from .layouts import Rows
 from .problems import FileError
 from .reading import Reading
 from .table import HEADER_SEARCH_ROWS, Header, Table, find_header
-from .text import NOT_UTF8
+from .text import NOT_UTF8, count_lines
 
 # A table of one column fits them all, and a tab is the least likely to be part of its texts.
 _SEPARATORS = "\t,;|"
@@ -39,6 +39,9 @@ class _Delimited:
         yield from (table.rows(*self._decoded(*parsed)) for parsed in self._parse(more_to_come=False))
 
     def _add(self, block: bytes) -> None:
+        if block.isspace() and not self._lines:
+            self._place += count_lines(block)
+            return
         lines = block.splitlines(keepends=True)
         try:
             self._lines += list(map(bytes.decode, lines))

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 from xml.sax.saxutils import unescape  # both platforms escape only &, < and >
 
+from ..live.telegram_messages import message_id, message_url
+
 Record = dict[str, Any]
 
 
@@ -14,7 +16,7 @@ def export_reader(record: Record) -> Callable[[Record], Iterator[Record]] | None
         return _reddit
     if "id_str" in record and "user" in record:
         return _tweet_v1
-    if "__twarc" in record or "edit_history_tweet_ids" in record or "includes" in record:
+    if "__twarc" in record or "edit_history_tweet_ids" in record or ("data" in record and "includes" in record):
         return _twarc
     return None
 
@@ -23,20 +25,21 @@ def _telegram(message: Record) -> Iterator[Record]:
     if message.get("type", "message") != "message":
         return
     chat = message["telegram_chat"]
-    chat_id = _telegram_id(f"{_telegram_kind(chat['type'])}{chat['id']}") if "id" in chat else chat.get("name")
+    chat_id = _telegram_id(f"{_telegram_kind(chat['type'])}{chat['id']}")
     text = message.get("text_entities") or message.get("text", "")
     parts = [{"text": part} if isinstance(part, str) else part for part in ([text] if isinstance(text, str) else text)]
-    parent, parent_chat = message.get("reply_to_message_id"), _telegram_id(message.get("reply_to_peer_id"))
+    sender, parent, parent_chat = map(message.get, ["from_id", "reply_to_message_id", "reply_to_peer_id"])
     yield {
         "platform": "telegram",
-        "id": f"{chat_id}:{message['id']}",
-        "author": _telegram_id(message.get("from_id")),
+        "id": message_id(chat_id, message["id"]),
+        "author": sender and _telegram_id(sender),
         "handle": message.get("from"),
         "channel": chat.get("name"),
         "text": "".join(part["text"] for part in parts),
         "created_at": message.get("date_unixtime") or message.get("date"),
+        "url": message_url(chat_id, None, message["id"]),
         "is_repost": "forwarded_from" in message,
-        "reply_to": parent and f"{parent_chat or chat_id}:{parent}",
+        "reply_to": parent and message_id(_telegram_id(parent_chat) if parent_chat else chat_id, parent),
         "links": [part.get("href", part["text"]) for part in parts if part.get("type") in ("link", "text_link")],
     }
 
@@ -47,14 +50,12 @@ def _telegram_kind(chat_type: str) -> str:
     return "chat" if chat_type.endswith("group") else "user"
 
 
-def _telegram_id(peer: object) -> str | None:
+def _telegram_id(peer: object) -> int:
     """An export's `channel123` in the Bot API's form, which the live sources use too."""
-    if peer is None:
-        return None
     name = str(peer)
     if name.startswith("channel"):
-        return str(-(10**12 + int(name.removeprefix("channel"))))
-    return name.removeprefix("user").replace("chat", "-")
+        return -(10**12 + int(name.removeprefix("channel")))
+    return int(name.removeprefix("user").replace("chat", "-"))
 
 
 def _reddit(item: Record) -> Iterator[Record]:

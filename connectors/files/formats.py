@@ -18,7 +18,8 @@ from .records import has_text
 from .text import MAX_LINE_BYTES, as_utf8, whole_lines
 
 _LIST = re.compile(rb'\[\s*(?:[\[\]{"]|$)')
-_LATER_OBJECT = re.compile(rb'(?:[^\r\n]*[\r\n]+){1,3}\{ ?"')
+# An object that starts one of the next lines, and is no item of a list.
+_LATER_OBJECT = re.compile(rb'(?:[^\r\n]*+(?<![\[,])[\r\n]++){1,3}\{ ?"')
 _FIRST_LINE = re.compile(rb"[^\r\n]*")
 _START_BYTES = 1 << 16
 
@@ -31,7 +32,7 @@ def read_rows(content: Content, reading: Reading, adopt: Adopt) -> Iterator[Rows
     chunks = as_utf8(content.chunks(), reading.options.encoding)
     head = _first_line_at_least(chunks)
     chunks, start = chain([head], chunks), head.lstrip()
-    if not start:
+    if not start and len(head) <= MAX_LINE_BYTES:
         raise FileError("it is empty. Check that the export finished.")
     is_list, is_object = _LIST.match(start), start.startswith(b"{")
     # The first lines of JSON Lines may be damaged, or a comment.

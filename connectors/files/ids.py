@@ -14,7 +14,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,\xa0\u202f]\d{3})+")
 _ZEROS = "0" * 10
 # 9.06E+17 written out again. A real id that ends in ten zeros is too rare to weigh against it.
 _PADDED = re.compile(rf"\d{{6,}}{_ZEROS}")
-_ROUNDED = "was rounded by a spreadsheet and is not used. Export the column as text."
+_ROUNDED = "was rounded by a spreadsheet, so the rows that share it are kept apart. Export the column as text."
 
 
 def exact_id(cell: str) -> str | None:

@@ -12,14 +12,18 @@ from .reading import Reading
 from .records import MAX_DEPTH, Records
 from .text import LINE_LIMIT, MAX_LINE_BYTES, NOT_UTF8
 
-LIST_KEYS = "messages", "posts", "comments", "tweets", "data", "items", "records", "results", "rows"
+_LIST_KEYS = "messages", "posts", "comments", "tweets", "data", "items", "records", "results", "rows"
 # The keys that lead to a list of posts. None stands for any item of a list.
 _LIST_PATHS = {
     (),
-    *((key,) for key in LIST_KEYS),
+    *((key,) for key in _LIST_KEYS),
     *((chats, "list", None, "messages") for chats in ("chats", "left_chats")),
 }
 _EVENT_BYTES = 1 << 16  # a whole chunk's events would take far more memory than its text
+# ijson 3.6 crashes the process on an integer that is too long for Python's `int`.
+_MAX_DIGITS = 4_000
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_TOO_MANY_DIGITS = f"it has {_MAX_DIGITS:,} digits in a row. Remove them, or save the posts as JSON Lines."
 
 
 def read_json_document(chunks: Iterable[bytes], reading: Reading) -> Iterator[Rows]:
@@ -27,11 +31,13 @@ def read_json_document(chunks: Iterable[bytes], reading: Reading) -> Iterator[Ro
     records, builder = Records(reading), _Builder()
     events: Any = ijson.sendable_list()
     parser: Any = ijson.basic_parse_coro(events, multiple_values=True)
-    count = held = 0
+    count, held, digits = 0, 0, b""
     for chunk in chain(filter(None, chunks), [b""]):  # empty bytes end the document
         found: list[Any] = []
         for start in range(0, len(chunk) or 1, _EVENT_BYTES):
-            failure = _send(parser, chunk[start : start + _EVENT_BYTES])
+            text = chunk[start : start + _EVENT_BYTES]
+            digits = digits[-_MAX_DIGITS:] + text.translate(_DIGITS_AS_ZEROS)
+            failure = _TOO_MANY_DIGITS if b"0" * _MAX_DIGITS in digits else _send(parser, text)
             found += builder.records(events)
             events.clear()
             if failure:
@@ -47,7 +53,7 @@ def _send(parser: Any, text: bytes) -> str | None:
     """Returns what is wrong with the text, if anything."""
     try:
         parser.send(text) if text else parser.close()
-    except (ijson.JSONError, ValueError, ArithmeticError, SystemError) as error:
+    except (ijson.JSONError, ValueError, ArithmeticError) as error:
         if "UTF8" in str(error):
             return NOT_UTF8
         reason = str(error).partition("\n")[0]
@@ -98,6 +104,10 @@ class _Builder:
 
     def _with_chat(self, record: Any) -> Any:
         """Telegram names the chat once, above its messages."""
-        if self._path[-2:] == ["messages", None] and isinstance(record, dict) and "type" in self._open[-2]:
+        if (
+            self._path[-2:] == ["messages", None]
+            and isinstance(record, dict)
+            and self._open[-2].keys() >= {"type", "id"}
+        ):
             record["telegram_chat"] = self._open[-2]
         return record

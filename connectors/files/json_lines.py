@@ -9,7 +9,7 @@ from ..post import Post
 from .layouts import Rows
 from .reading import Reading
 from .records import Records
-from .text import NOT_UTF8
+from .text import NOT_UTF8, count_lines
 
 UNDECODABLE = msgspec.DecodeError, UnicodeDecodeError, RecursionError
 _ANY_JSON = msgspec.json.Decoder()
@@ -22,7 +22,7 @@ def read_json_lines(blocks: Iterable[bytes], reading: Reading, adopt: Adopt) -> 
     records, posts_decoder = Records(reading), msgspec.json.Decoder(reading.kind)
     places = range(1, 1)
     for block in blocks:
-        count = block.count(b"\n") + (not block.endswith(b"\n")) if b"\n" in block else len(block.splitlines())
+        count = count_lines(block)
         places = range(places.stop, places.stop + count)
         if block.isspace():
             continue
@@ -55,7 +55,7 @@ def _line_by_line(block: bytes, first_place: int, reading: Reading) -> tuple[lis
     for place, line in enumerate(block.splitlines(), first_place):
         try:
             if line.strip():
-                values[place] = _ANY_JSON.decode(line)
+                values[place] = _ANY_JSON.decode(line.decode())
         except UnicodeDecodeError:
             reading.problems.skip(place, NOT_UTF8)
         except RecursionError:

@@ -95,11 +95,12 @@ def _flat(record: Record, depth: int = _FLATTENED_DEPTH) -> Record:
 
 def _column(records: Sequence[Record], key: str, field: str) -> list[str]:
     values = [record.get(key, "") for record in records]
-    if set(map(type, values)) == {str}:
+    types = set(map(type, values))
+    if types == {str}:
         return values
     if field == "text":
         return [value if isinstance(value, str) else "" for value in values]
-    return list(map(_as_text, values))
+    return list(map(str if types <= {str, int, bool} else _as_text, values))
 
 
 def _as_text(value: object) -> str:

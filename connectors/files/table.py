@@ -22,16 +22,30 @@ class Header(NamedTuple):
         return "text" in self.match.found
 
     @property
-    def likelihood(self) -> tuple[bool, int, int]:
+    def known(self) -> int:
+        return len({at for columns in self.match.found.values() for at in columns})
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.names))
+
+    @property
+    def likelihood(self) -> tuple[int, bool, int]:
         """A title such as "Comment" is a known name too, but the real header has more of them."""
-        known = {at for columns in self.match.found.values() for at in columns}
-        return self.has_text, len(known), 0 if known and len(self.names) > 1 else sum(map(bool, self.names))
+        return self.known, self.has_text, self.filled
 
 
 def find_header(top_rows: Iterable[list[str]], reading: Reading) -> Header:
     """The likeliest header, which may lie under a title. Without `has_text` it serves only to word the error."""
-    rows = (Header(at, row, match(row, reading.options.columns)) for at, row in enumerate(top_rows))
-    return max(rows, key=lambda header: header.likelihood, default=Header(0, [], match([], {})))
+    best, fullest = Header(0, [], match([], {})), 0
+    for at, cells in enumerate(top_rows):
+        row = Header(at, cells, match(cells, reading.options.columns))
+        # One word such as "comment", under a row that is just as full, is a value rather than a name.
+        is_data = row.known <= 1 and 1 < row.filled <= fullest
+        if row.likelihood > best.likelihood and not is_data:
+            best = row
+        fullest = max(fullest, row.filled)
+    return best
 
 
 class Table:

@@ -26,6 +26,13 @@ def as_utf8(chunks: Iterator[bytes], encoding: str | None) -> Iterator[bytes]:
         raise FileError(f"it is not {codec} text ({error}). Name its encoding with --encoding.") from error
 
 
+def count_lines(block: bytes) -> int:
+    ends = block.count(b"\n")
+    if b"\r" in block:
+        ends += block.count(b"\r") - block.count(b"\r\n")
+    return ends + (block[-1:] not in b"\r\n")
+
+
 def whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
     rest = b""
     for chunk in chunks:

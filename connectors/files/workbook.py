@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 import openpyxl
 from openpyxl.utils.escape import unescape
 
-from .content import damage_explained, refuse_bomb
+from .content import damage_explained
 from .layouts import Rows, listed
 from .problems import FileError
 from .reading import Reading
@@ -44,10 +44,8 @@ def read_workbook(file: BinaryIO, reading: Reading) -> Iterator[Rows]:
 
 def _check_size(file: BinaryIO) -> None:
     with zipfile.ZipFile(file) as archive:
-        parts = archive.infolist()
-    for part in parts:
-        refuse_bomb(part.compress_size, part.file_size)
-    if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+        unpacked = sum(part.file_size for part in archive.infolist())
+    if unpacked > MAX_UNPACKED_BYTES:
         raise FileError(f"it unpacks to over {MAX_UNPACKED_BYTES >> 30} GB. Save it as CSV.")
 
 
@@ -57,7 +55,7 @@ def _choose_sheet(sheets: dict[str, Any], reading: Reading) -> tuple[Any, Header
     if not titles:
         raise FileError(f"there is no sheet {wanted!r} among {listed(list(sheets))}. Name one with --sheet.")
     headers = {title: find_header(islice(_rows(sheets[title]), HEADER_SEARCH_ROWS), reading) for title in titles}
-    best = max(titles, key=lambda title: headers[title].likelihood)
+    best = max(titles, key=lambda title: (headers[title].has_text, headers[title].known))
     if others := [title for title in titles if title != best and headers[title].has_text]:
         reading.problems.note(f"reading the sheet {best!r}, not {listed(others)}. --sheet chooses another.")
     return sheets[best], headers[best]
