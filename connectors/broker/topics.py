@@ -11,10 +11,12 @@ from .cluster import MAX_RECORD_BYTES, BrokerError, Cluster
 
 POSTS, ALERTS, DEAD_LETTERS = "posts", "alerts", "dead-letters"
 AUTHORS, MODELS, POSITIONS, REPLIES = "authors-changelog", "models", "positions", "replies"
+DECISIONS = "decisions"
 DEFAULT_PARTITIONS = 8
 
 _HOUR = 3_600_000
 _DAY = 24 * _HOUR
+SEGMENT_MS = _HOUR  # Kafka deletes and compacts whole segments, so this is part of every erasure time
 
 
 class Topic(NamedTuple):
@@ -35,6 +37,8 @@ TOPICS = {
     DEAD_LETTERS: Topic(False, {}, _DELETE | {"retention.ms": 7 * _DAY}),
     # Workers trim this one themselves, behind each whole checkpoint.
     AUTHORS: Topic(True, _DELETE | {"retention.ms": -1, "retention.bytes": -1}, {"segment.bytes": 128 << 20}),
+    # Decisions never expire. Only an erasure removes them.
+    DECISIONS: Topic(False, _COMPACT, {"max.compaction.lag.ms": 12 * _HOUR}),
     MODELS: Topic(False, _COMPACT, {}),
     POSITIONS: Topic(False, _COMPACT, {"segment.bytes": 16 << 20}),
     REPLIES: Topic(False, {}, _DELETE | {"retention.ms": _HOUR}),
@@ -46,7 +50,11 @@ def ensure_topics(cluster: Cluster, partitions: int | None = None) -> int:
     with cluster.explained(), closing(cluster.admin()) as admin:
         existing = set(admin.list_topics())
         copies = min(3, len(admin.describe_cluster()["brokers"]))
-        common = {"max.message.bytes": MAX_RECORD_BYTES, "segment.ms": _HOUR, "min.insync.replicas": max(1, copies - 1)}
+        common = {
+            "max.message.bytes": MAX_RECORD_BYTES,
+            "segment.ms": SEGMENT_MS,
+            "min.insync.replicas": max(1, copies - 1),
+        }
         count = partitions or DEFAULT_PARTITIONS
         for name, topic in TOPICS.items():
             full_name = cluster.topic(name)

@@ -1,0 +1,17 @@
+"""Opens the monitor that --state or --broker names, for the commands that work on its cases."""
+
+from contextlib import closing
+from pathlib import Path
+
+from ..connectors.broker.cluster import Cluster
+from ..console.backend import Backend
+from ..console.folder_backend import FolderBackend
+from ..console.kafka_backend import KafkaBackend
+from .watch_options import DEFAULT_STATE
+
+
+def opened_backend(state: Path | None, cluster: Cluster | None, partitions: int | None = None) -> closing[Backend]:
+    """For the cases: `with opened_backend(state, cluster) as backend, read_cases(backend) as book`."""
+    if cluster and not state:
+        return closing(KafkaBackend(cluster, partitions))
+    return closing(FolderBackend(state or DEFAULT_STATE))

@@ -1,0 +1,109 @@
+"""The console beside Kafka. Its entries have a topic of their own, so it keeps nothing itself."""
+
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from itertools import islice
+
+import msgspec
+import structlog
+from kafka import TopicPartition
+from kafka.consumer.fetcher import ConsumerRecord
+
+from ..connectors.broker.cluster import Cluster
+from ..connectors.broker.publisher import Publisher
+from ..connectors.broker.reader import TopicReader
+from ..connectors.broker.topics import ALERTS, DECISIONS, SEGMENT_MS
+from ..stream.alerts import Alert, decode_alert, encode
+from ..stream.controls import Ask, Erase, Rule
+from ..stream.remote import ask_workers
+from ..stream.reports import AuthorReport
+from .backend import CHUNK
+from .entries import Entry, decode_entry
+
+log = structlog.get_logger()
+_REPEAT_HEADER = ("trollwatch-repeat", b"1")
+
+
+class KafkaBackend:
+    def __init__(self, cluster: Cluster, partitions: int | None = None, patience: float = 4) -> None:
+        self._cluster, self._patience, self._stack = cluster, patience, ExitStack()
+        self._publisher = self._stack.enter_context(Publisher(cluster, partitions))
+        self._readers: dict[str, TopicReader] = {}
+        self._unsealed: dict[str, ConsumerRecord] = {}  # an erasure's last record, while its segment may be open
+        self._emptied: str | None = None
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def alerts(self) -> Iterator[list[Alert]]:
+        for records in self._news(ALERTS):
+            yield [alert for record in records if (alert := self._alert_in(record))]
+
+    def entries(self) -> Iterator[list[Entry]]:
+        for records in self._news(DECISIONS):
+            for record in records:
+                self._note(DECISIONS, record, erases=record.value is None)
+            yield [decode_entry(record.value) for record in records if record.value]
+
+    def record(self, entries: list[Entry]) -> None:
+        self._publisher.send(DECISIONS, [{"key": entry.id.encode(), "value": encode(entry)} for entry in entries])
+
+    def forget(self, entries: list[Entry]) -> None:
+        self._publisher.send(DECISIONS, [{"key": entry.id.encode(), "value": None} for entry in entries])
+
+    def control(self, record: Rule | Erase) -> None:
+        self._publisher.control(record.author, encode(record))
+
+    def ask(self, ask: Ask) -> list[AuthorReport]:
+        return ask_workers(self._publisher, ask, self._patience)
+
+    def tidy(self, expired_before: float) -> None:
+        self.seal(time.time())
+        self._trim_alerts(expired_before)
+
+    def seal(self, now: float) -> None:
+        """Kafka compacts only closed segments, and closes one only on a write. So a quiet topic is given one."""
+        for topic, last in list(self._unsealed.items()):
+            if (stamp := int(now * 1000)) > last.timestamp + SEGMENT_MS:
+                repeat = {"key": last.key, "value": last.value, "headers": [_REPEAT_HEADER], "timestamp_ms": stamp}
+                self._publisher.send(topic, [repeat])
+                del self._unsealed[topic]
+
+    def _trim_alerts(self, before: float) -> None:
+        """Compaction merges old segments into young ones, which Kafka's own retention then spares."""
+        where = TopicPartition(self._cluster.topic(ALERTS), 0)
+        with self._cluster.explained(), closing(self._cluster.consumer()) as consumer:
+            start, end = consumer.beginning_offsets([where])[where], consumer.end_offsets([where])[where]
+            first_kept = consumer.offsets_for_times({where: max(0, int(before * 1000))})[where]
+            if (offset := first_kept.offset if first_kept else end) > start:
+                with closing(self._cluster.admin()) as admin:
+                    admin.delete_records({where: offset})
+
+    def _news(self, topic: str) -> Iterator[list[ConsumerRecord]]:
+        if topic not in self._readers:
+            self._readers[topic] = self._stack.enter_context(TopicReader(self._cluster, topic))
+        reader = self._readers[topic]
+        backlog = reader.backlog()
+        while records := list(islice(backlog, CHUNK)) or reader.poll(0.05):
+            yield records
+            if len(records) < CHUNK:
+                return
+
+    def _alert_in(self, record: ConsumerRecord) -> Alert | None:
+        try:
+            alert = decode_alert(record.value or b"")
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            log.warning("skipped a record that is no alert", offset=record.offset, reason=str(error))
+            return None
+        if alert.kind == "author" and not alert.evidence:
+            self._emptied = alert.id
+        # An erasure ends with a retraction, which is never revised and so is safe to repeat.
+        self._note(ALERTS, record, erases=alert.kind == "retraction" and alert.retracts == self._emptied)
+        return alert
+
+    def _note(self, topic: str, record: ConsumerRecord, erases: bool) -> None:
+        if erases and _REPEAT_HEADER not in record.headers:
+            self._unsealed[topic] = record
+        elif (last := self._unsealed.get(topic)) and record.timestamp > last.timestamp + SEGMENT_MS:
+            del self._unsealed[topic]
