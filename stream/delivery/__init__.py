@@ -1,0 +1,1 @@
+"""Carries alerts from the alerts log to webhooks, chats and Alertmanager."""
