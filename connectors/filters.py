@@ -45,7 +45,7 @@ class Filters:
         if self.accounts and self.accounts.isdisjoint(map(_account, (post.author, post.handle or ""))):
             return False
         # Most platforms never state a language, so only a stated one can rule a post out.
-        if self.languages and post.lang and _language(post.lang) not in self.languages:
+        if self.languages and post.lang not in (None, "", "und") and _language(post.lang) not in self.languages:
             return False
         return not self.keywords or self._keyword.search(post.text.casefold()) is not None
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import httpx
 import msgspec
+from websockets.sync.client import ClientConnection
 
 from ..filters import Filters
 from ..post import LIVE_FEED_PREFIX, Post
@@ -52,7 +53,7 @@ class Bluesky(LiveSource[Position]):
     def follow(self, position: Position | None) -> Iterator[Batch]:
         try:
             with open_socket(self._address(position)) as socket:
-                yield from self._read(gathered_frames(socket, self.heard), position)
+                yield from self._read(socket, position)
         except Refused as refusal:
             reply = refusal.reply
             if position and position.seq is not None and b"CursorTooOld" in reply.body:
@@ -76,11 +77,14 @@ class Bluesky(LiveSource[Position]):
             query["cursor"] = (position.time - EPOCH) // MICROSECOND if position.seq is None else position.seq
         return self._url.copy_merge_params(query)
 
-    def _read(self, ticks: Iterator[list[bytes]], position: Position | None) -> Iterator[Batch]:
+    def _read(self, socket: ClientConnection, position: Position | None) -> Iterator[Batch]:
         if position and self._legacy and datetime.now(UTC) - position.time > _V1_REPLAY_WINDOW:
             self.gap("the saved position is older than the 36 hours that the server replays")
+        if position is None:
+            # A break before the first event, long in coming when accounts are chosen, must be made up for too.
+            yield self.batch([], Position(server="", time=datetime.now(UTC), seq=None, first=None))
         resumed = position = position if position and position.server == self._server else None
-        for frames in ticks:
+        for frames in gathered_frames(socket, self.heard):
             posts: list[Post] = []
             before = position
             for frame in frames:
@@ -90,7 +94,7 @@ class Bluesky(LiveSource[Position]):
                         self.gap("the saved position is older than what the server replays")
                     elif event.error:
                         self.warn("the server is closing the stream", event.error)
-                    elif event.time and not _is_replayed(event, resumed):
+                    elif event.time and not _is_replayed(event, resumed if self._legacy else position):
                         position = self._moved(position, event.time, event.seq)
                         if post := post_of(event):
                             posts.append(self._numbered(post, position))
@@ -112,8 +116,10 @@ class Bluesky(LiveSource[Position]):
         return post
 
 
-def _is_replayed(event: Event, resumed: Position | None) -> bool:
-    """The cursor is inclusive, so the server begins with what has been read already."""
-    if resumed is None or event.time is None or event.time > resumed.time:
+def _is_replayed(event: Event, read: Position | None) -> bool:
+    """The cursor is inclusive, and delivery is at least once. A lower number at a later time is a new numbering."""
+    if read is None or event.time is None:
         return False
-    return event.seq is None or resumed.seq is None or event.seq <= resumed.seq
+    if event.seq is None or read.seq is None:
+        return event.time <= read.time
+    return event.seq == read.seq or (event.seq < read.seq and event.time <= read.time)

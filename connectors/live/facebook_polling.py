@@ -82,7 +82,7 @@ class FacebookPolling(LiveSource[Position]):
             for raw in islice(feed, MAX_NEW_POSTS):
                 with self.skipping_malformed():
                     ids.append(msgspec.json.decode(raw, type=_Node).id)
-                if len(ids) >= WATCHED_POSTS and (not known or ids[-1] in known):
+                if len(ids) >= WATCHED_POSTS and (not known or not known.keys().isdisjoint(ids)):
                     break
         except Missing:
             raise SourceError("Facebook has no such Page, or the token is another Page's. Check the id.") from None

@@ -39,6 +39,7 @@ class _Notification(msgspec.Struct):
 class FacebookWebhook(Listener):
     platform = "facebook"
     default_port = 8472
+    sender_retries_hours = 36
 
     def __init__(self, address: str, settings: LiveSettings) -> None:
         super().__init__("facebook-webhook", address, settings)
@@ -65,7 +66,6 @@ class FacebookWebhook(Listener):
         ):
             self.reject(f"a handshake whose verify token is not {how_to_set('facebook_verify_token')}")
             raise web.HTTPForbidden(text="The verify token is wrong.")
-        self.heard()
         return web.Response(text=query.get("hub.challenge", ""))
 
     async def _receive(self, request: web.Request) -> web.Response:

@@ -2,9 +2,11 @@
 
 import asyncio
 import hmac
+import math
 import os
 import socket
 import threading
+import time
 from abc import abstractmethod
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -25,17 +27,20 @@ MAX_BODY_BYTES = 5 * 2**20
 MAX_POSTS = 1_000
 MAX_WAITING_REQUESTS = 64
 STORE_SECONDS = 20.0
+_QUIET_SAVE_SECONDS = 600.0  # so that a restart can tell a quiet time from a time away
 
 _Delivery = tuple[list[Post], Future[bool]]
 
 
 class Position(msgspec.Struct):
     recent: bytes
+    listened_at: float
 
 
 class Listener(LiveSource[Position]):
     position_type = Position
     default_port: int
+    sender_retries_hours = math.inf
 
     def __init__(self, name: str, address: str, settings: LiveSettings) -> None:
         super().__init__(name, settings)
@@ -53,11 +58,13 @@ class Listener(LiveSource[Position]):
     async def body_of(self, request: web.Request) -> bytes:
         if (request.content_length or 0) > MAX_BODY_BYTES:
             raise web.HTTPRequestEntityTooLarge(MAX_BODY_BYTES, request.content_length or 0)
-        return await request.read()
+        try:
+            return await request.read()
+        except (web.RequestPayloadError, ConnectionError):
+            raise web.HTTPBadRequest(text="The body is cut short or wrongly encoded.") from None
 
     async def store(self, posts: list[Post]) -> None:
         """Returns once `posts` are durable, or has the client told to try again."""
-        self.heard()
         stored: Future[bool] = Future()
         with suppress(Full, TimeoutError):
             self._waiting.put_nowait((posts, stored))
@@ -70,14 +77,23 @@ class Listener(LiveSource[Position]):
     def follow(self, position: Position | None) -> Iterator[Batch]:
         if position:
             self.recent.restore(position.recent)
+            if time.time() - position.listened_at > self.sender_retries_hours * 3600:
+                self.gap(
+                    f"nothing listened for more than the {self.sender_retries_hours} hours that the sender retries"
+                )
+        saved_at = 0.0
         with self._serving():
-            self.heard()
             deliveries: list[_Delivery] = []
             try:
                 while True:
+                    self.heard()  # senders have no heartbeat, so a listener lives as long as it listens
                     deliveries = self._arrived()
                     posts = [new for sent, _ in deliveries for post in sent if (new := self.unless_resent(post))]
-                    yield self.batch(posts, Position(self.recent.packed())) if posts else Batch([])
+                    if posts or time.time() - saved_at > _QUIET_SAVE_SECONDS:
+                        saved_at = time.time()
+                        yield self.batch(posts, Position(self.recent.packed(), saved_at))
+                    else:
+                        yield Batch([])
                     _answer(deliveries, True)
             finally:
                 _answer(deliveries + self._arrived(), False)

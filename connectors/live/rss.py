@@ -1,10 +1,12 @@
 """A blog's or a forum's RSS or Atom feed, by polling."""
 
+import re
 from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
 
 import feedparser
+import httpx
 import msgspec
 import xxhash
 
@@ -20,6 +22,7 @@ POLL_SECONDS = 300.0
 MAX_ENTRIES = 5_000
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _MAX_VALIDATOR_CHARACTERS = 1_000
+_LIKE_A_KEY = re.compile(r"[^/]{16,}")
 
 
 class Position(msgspec.Struct):
@@ -34,9 +37,7 @@ class Rss(LiveSource[Position]):
     def __init__(self, address: str, settings: LiveSettings) -> None:
         self._url = web_address(address, "rss:https://HOST/feed.xml")
         self._site = self._url.host
-        # A private feed keeps its key in the query, so the name has only a digest of that.
-        query = f"?{_digest(self._url.query.decode())[:8]}" if self._url.query else ""
-        super().__init__(f"rss:{self._url.netloc.decode()}{self._url.path[:200]}{query}", settings)
+        super().__init__(_name(self._url), settings)
 
     def follow(self, position: Position | None) -> Iterator[Batch]:
         with Client() as client:
@@ -69,6 +70,13 @@ class Rss(LiveSource[Position]):
         # Entries that have left the feed stay a while, since a cache or a deletion can bring them back.
         unlisted = [(key, text) for key, text in seen.items() if key not in listed]
         return posts, dict([*unlisted, *listed.items()][-MAX_ENTRIES:])
+
+
+def _name(url: httpx.URL) -> str:
+    """A private feed has its key in the query or the path, so a digest stands in for whatever may be one."""
+    path = _LIKE_A_KEY.sub("…", url.path)[:200]
+    hidden = f"#{_digest(url.raw_path.decode())[:8]}" if url.query or path != url.path else ""
+    return f"rss:{url.netloc.decode()}{path}{hidden}"
 
 
 def _parsed(reply: Reply, has_worked: bool) -> Any:

@@ -10,7 +10,7 @@ from ..post import Post
 from ..source import Batch, SourceError
 from .recent import Recent
 from .settings import TELEGRAM_API, LiveSettings, how_to_set
-from .source import LiveSource
+from .source import TICK_SECONDS, LiveSource, pause
 from .telegram_updates import Update, post_of
 from .web import Client, Reply, below, web_address
 
@@ -71,6 +71,8 @@ class TelegramBot(LiveSource[Position]):
                 posts, offset = self._read(updates)
                 position, wait = Position(self._bot, offset, time.time()), _LONG_POLL_SECONDS
                 yield self.batch(posts, position)
+                if offset is None:
+                    yield from pause(TICK_SECONDS)  # a proxy may cut long polls short
 
     def _poll(self, client: Client, offset: int | None, wait: int) -> list[msgspec.Raw]:
         query = {"timeout": wait, "allowed_updates": msgspec.json.encode(Update.__struct_fields__).decode()}

@@ -26,6 +26,8 @@ MAX_CHANNELS = 50  # each brings two chats' worth of authors into the position
 POLL_SECONDS = 30.0
 _ANSWER_SECONDS = 180.0  # longer than the flood waits that Telethon sleeps through
 _USERNAME = re.compile(r"(?:@|(?:https?://)?t\.me/(?:s/)?)?([a-z]\w{3,31})/?", re.IGNORECASE | re.ASCII)
+# Telethon cancels the requests that are under way when its connection ends.
+_PASSING = (errors.RPCError, errors.TypeNotFoundError, BufferError, OSError, EOFError, asyncio.CancelledError)
 _LOG_IN = "Log in with: python -m trollwatch.connectors.live.telegram_login FILE"
 
 
@@ -152,5 +154,5 @@ def _explained() -> Iterator[None]:
         raise SourceError("a channel or its comments are closed to this account. Leave that channel out.") from None
     except sqlite3.Error as error:
         raise SourceError(f"the login file cannot be used ({error}). Is another program using it? {_LOG_IN}") from None
-    except (errors.RPCError, errors.InvalidBufferError, OSError, EOFError) as error:
+    except _PASSING as error:
         raise Interrupted(f"{type(error).__name__}: {error}") from None
