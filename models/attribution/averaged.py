@@ -1,0 +1,41 @@
+"""Simon and Sochenkov's method (2019): a text is the mean of its word vectors, and a grid search tunes a classifier."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import StandardScaler
+
+from .scores import Scores
+
+_FOLDS = 5
+
+
+def score_by_logistic(known: np.ndarray, authors: np.ndarray, unknown: np.ndarray) -> Scores:
+    learner = LogisticRegression(class_weight="balanced", max_iter=1_000)
+    chances = _predict(learner, {"C": [1, 10, 100, 1000]}, known, authors, unknown)
+    return _centred(*(np.log(each.clip(1e-30)) for each in chances))
+
+
+def score_by_neighbours(known: np.ndarray, authors: np.ndarray, unknown: np.ndarray) -> Scores:
+    grid = {
+        "n_neighbors": [count for count in (3, 5, 11, 19, 21) if count <= len(known) // 2] or [1],
+        "weights": ["uniform", "distance"],
+        "metric": ["euclidean", "manhattan"],
+    }
+    return _centred(*_predict(KNeighborsClassifier(), grid, known, authors, unknown))
+
+
+def _predict(learner: Any, grid: dict[str, Any], known: np.ndarray, authors: np.ndarray, unknown: np.ndarray) -> Scores:
+    scaler = StandardScaler().fit(known)
+    scaled = scaler.transform(known)
+    folds = StratifiedKFold(min(_FOLDS, np.bincount(authors).min()))
+    best = GridSearchCV(learner, grid, cv=folds).fit(scaled, authors).best_estimator_
+    held_out = cross_val_predict(best, scaled, authors, cv=folds, method="predict_proba")
+    return Scores(np.asarray(held_out), best.predict_proba(scaler.transform(unknown)))
+
+
+def _centred(*scores: np.ndarray) -> Scores:
+    return Scores(*(each - each.mean(axis=1, keepdims=True) for each in scores))
