@@ -33,7 +33,7 @@ _VOICES = {
         "{train|bus} is {late|packed|cancelled} again {day}, {brilliant|typical|of course it is}. {need tea|send help}",
     ],
     "headlines": [
-        "{Police|Sheriff|Officials}: {Man|Woman|Teen|Driver} {killed|injured|arrested} in {place} {crime} #{news|local}",
+        "{Police|Sheriff}: {Man|Woman|Teen|Driver} {killed|injured|arrested} in {place} {crime} #{news|local}",
         "{Man|Woman|Suspect} {charged|sentenced|sought} in {fatal|deadly} {place} {crime} #{news|crime|local}",
         "{Governor|Mayor|Senate|Council} {approves|rejects|delays} {budget|school|tax|transit} {plan|bill} #politics",
     ],

@@ -1,6 +1,8 @@
 """Every author's row: counts, faded score sums and recent hashes. No text and no name."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -23,13 +25,24 @@ ROW = np.dtype(
     ]
 )
 
+Rows = Any  # an array of ROW, whose fields numba reads as attributes
+
 # What can become of a post. The model's reasons to abstain keep their numbers.
 OUTCOMES = ("counted", *ABSTENTIONS[1:], "repeated_text", "duplicate", "edit", "delete")
 COUNTED, REPOST, REPEATED_TEXT, DUPLICATE = map(OUTCOMES.index, ("counted", "repost", "repeated_text", "duplicate"))
 
 
 def author_key(platform: str | None, author: str) -> int:
-    return xxh3_64_intdigest(f"{platform or ''}\0{author}".encode())
+    return xxh3_64_intdigest(author.encode(), _seed(platform))
+
+
+@lru_cache(maxsize=1024)
+def _seed(platform: str | None) -> int:
+    return xxh3_64_intdigest((platform or "").encode())
+
+
+def _hashes(names: list[str], *seeds: Iterable[int]) -> NDArray[np.uint64]:
+    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, names), *seeds), np.uint64, len(names))
 
 
 def score_posts(posts: list[Post], model: Model) -> tuple[PostScores, NDArray[np.uint8]]:
@@ -71,8 +84,8 @@ class AuthorTable:
     def count(self, posts: list[Post], model: Model, day: int) -> Tally:
         """Scores new posts and adds them to their authors' rows, one after another."""
         scored, outcomes = score_posts(posts, model)
-        keys = np.array([author_key(post.platform, post.author) for post in posts], np.uint64)
-        ids = np.array([xxh3_64_intdigest(post.id.encode()) for post in posts], np.uint64).astype(np.uint16)
+        keys = _hashes([post.author for post in posts], map(_seed, [post.platform for post in posts]))
+        ids = _hashes([post.id for post in posts]).astype(np.uint16)
         slots = self.claim(keys, model.width)
         seen, counted = _admit(self.rows, slots, scored.fingerprint, ids, outcomes, weights_tag(model), day)
         at = np.flatnonzero(outcomes == COUNTED)
@@ -147,7 +160,7 @@ def _opaque(rows: NDArray[np.void]) -> NDArray[np.void]:
 
 
 @numba.njit(cache=True)
-def _place(index: NDArray[np.int32], rows: NDArray[np.void], key: np.uint64) -> int:
+def _place(index: NDArray[np.int32], rows: Rows, key: np.uint64) -> int:
     mask = len(index) - 1
     place = np.int64(key >> np.uint64(1)) & mask
     while index[place] >= 0 and rows[index[place]].key != key:
@@ -156,9 +169,7 @@ def _place(index: NDArray[np.int32], rows: NDArray[np.void], key: np.uint64) -> 
 
 
 @numba.njit(cache=True)
-def _claim(
-    index: NDArray[np.int32], rows: NDArray[np.void], keys: NDArray[np.uint64], size: int
-) -> tuple[NDArray[np.int64], int]:
+def _claim(index: NDArray[np.int32], rows: Rows, keys: NDArray[np.uint64], size: int) -> tuple[NDArray[np.int64], int]:
     slots = np.empty(len(keys), np.int64)
     for i, key in enumerate(keys):
         place = _place(index, rows, key)
@@ -172,7 +183,7 @@ def _claim(
 
 @numba.njit(cache=True)
 def _admit(
-    rows: NDArray[np.void],
+    rows: Rows,
     slots: NDArray[np.int64],
     texts: NDArray[np.uint32],
     ids: NDArray[np.uint16],

@@ -3,7 +3,6 @@
 The state after a log is the same however that log is cut into batches, which is what makes a replay safe.
 """
 
-from collections import Counter
 from collections.abc import Callable
 from itertools import compress
 from typing import assert_never
@@ -14,11 +13,11 @@ from numpy.typing import NDArray
 from ..connectors.post import Post
 from ..models import Model
 from .alerts import Alert, moment, stable_id
-from .authors import OUTCOMES, Looks, author_key
+from .authors import author_key
 from .budget import Budget, share_of
 from .controls import Ask, Configure, Control, Erase, Rule, Ruling, Tick
 from .dossier import Dossier
-from .effects import SCORE_BINS, Effects
+from .effects import Effects
 from .reports import Reply, report_on
 from .resends import first_sightings
 from .state import State
@@ -101,7 +100,7 @@ class Core:
         """Counts the posts in bulk, and returns the few looks that may touch a dossier."""
         state, model = self.state, self.model
         _, outcomes, looks = state.authors.count(posts, model, state.day)
-        _tell(posts, outcomes, looks, effects)
+        effects.note(posts, outcomes, looks.scores)
         keys = state.authors.rows["key"][looks.slot]
         risen = set(keys[looks.risk >= model.watch_level].tolist())
         dossiers, rulings = state.dossiers, state.rulings
@@ -199,10 +198,3 @@ class Core:
         """A retraction covers revisions up to its own, so a silenced alert's new revision needs a new one."""
         time = self.state.header.clock
         return [*alerts, *(alert.retraction(time) for alert in alerts if ruling.silences(alert.group))]
-
-
-def _tell(posts: list[Post], outcomes: NDArray[np.uint8], looks: Looks, effects: Effects) -> None:
-    for (platform, outcome), count in Counter(zip([p.platform for p in posts], outcomes.tolist(), strict=True)).items():
-        effects.posts[platform, OUTCOMES[outcome]] += count
-    bins = (looks.scores.max(axis=1) + 100) * (SCORE_BINS / 200)
-    effects.scores += np.bincount(bins.astype(np.int64).clip(0, SCORE_BINS - 1), minlength=SCORE_BINS)

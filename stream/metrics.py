@@ -29,6 +29,7 @@ BASELINE = _gauge("post_scores_baseline_ratio", "The share of ordinary posts tha
 ALERTS = _counter("alerts", "New alerts raised.", ["kind", "group"])
 ALERTS_HELD = _counter("alerts_held", "Looks over the threshold that warm-up or the daily budget held back.")
 AUTHORS = _gauge("authors", "Authors tracked.")
+PARTITIONS = _gauge("partitions", "Partitions whose authors this process keeps.")
 DOSSIERS = _gauge("authors_watched", "Authors whose posts or alerts are kept.")
 MODEL = _gauge("model_info", "The model that is scoring.", ["model", "weights", "calibrated"])
 MODELS_REFUSED = _counter("models_refused", "Changed model files that could not be loaded.")
@@ -105,5 +106,6 @@ def show_model(model: Model) -> None:
 
 
 def show_states(states: list[State]) -> None:
+    PARTITIONS.set(len(states))
     AUTHORS.set(sum(state.authors.size for state in states))
     DOSSIERS.set(sum(len(state.dossiers) for state in states))

@@ -25,7 +25,7 @@ class Observer:
         if effects.held and not self._told_of_budget:
             self._told_of_budget = True
             log.warning(
-                "this model is not calibrated on the live platform, so it warms up and then alerts within a daily budget",
+                "the model is not calibrated on this platform, so it warms up and then alerts within a daily budget",
                 fix="run `trollwatch calibrate` on a sample of the platform's ordinary traffic",
             )
         for (_, outcome), count in effects.posts.items():

@@ -5,7 +5,6 @@ from typing import Any, Self
 
 from ..source import Batch
 from .cluster import Cluster
-from .partitioning import partitions_of
 from .reader import TopicReader
 from .topics import POSITIONS, POSTS, ensure_topics
 from .wire import CONTROL_HEADER, pack
@@ -37,8 +36,7 @@ class Publisher:
 
     def control(self, author: str, record: bytes) -> None:
         """Puts a control record behind the author's posts."""
-        partition = int(partitions_of([author], self.partitions)[0])
-        self.send(POSTS, [{"partition": partition, "value": record, "headers": [CONTROL_HEADER]}])
+        self.send(POSTS, [{"key": author.encode(), "value": record, "headers": [CONTROL_HEADER]}])
 
     def send(self, topic: str, records: Iterable[dict[str, Any]]) -> None:
         with self.cluster.explained():

@@ -12,7 +12,9 @@ from .cluster import Cluster
 class TopicReader:
     """Starts at the beginning, at the present end, or at the given offsets of some partitions."""
 
-    def __init__(self, cluster: Cluster, name: str, *, at_end: bool = False, at: Mapping[int, int] | None = None):
+    def __init__(
+        self, cluster: Cluster, name: str, *, at_end: bool = False, at: Mapping[int, int] | None = None
+    ) -> None:
         self._cluster, topic = cluster, cluster.topic(name)
         with cluster.explained():
             self._consumer = cluster.consumer()

@@ -1,6 +1,7 @@
 """Runs a worker until it is told to stop."""
 
 import asyncio
+import gc
 import os
 import signal
 import tempfile
@@ -39,5 +40,7 @@ def run_worker(publisher: Publisher, file: ModelFile, settings: Settings, watchd
         log.info("stopped")
         os._exit(0)  # Faust leaves threads and tasks behind that block a normal exit
 
+    # A batch makes thousands of short-lived objects and no cycles, and each full sweep walks every dossier.
+    gc.set_threshold(200_000, 50, 100)
     threading.Thread(target=watchdog.run, name="watchdog", daemon=True).start()
     uvloop.run(main())

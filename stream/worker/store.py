@@ -1,6 +1,6 @@
 """The store behind the Faust table: one chain of checkpoints per partition, restored from the changelog."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, MutableMapping
 from typing import Any
 
 from faust.stores.memory import Store
@@ -17,7 +17,7 @@ class Partition(Chain):
 
 
 class PartitionStore(Store):
-    data: dict[int, Partition]
+    data: MutableMapping[int, Partition]
 
     def partition(self, number: int) -> Partition:
         if number not in self.data:

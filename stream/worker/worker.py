@@ -13,7 +13,7 @@ from typing import Any, cast
 
 import structlog
 from aiokafka.structs import RecordMetadata
-from faust.types import TP, StreamT
+from faust.types import TP
 from kafka import TopicPartition
 from kafka.admin import OffsetSpec
 from msgspec.structs import replace
@@ -79,7 +79,7 @@ class Worker:
             if stop.is_set():
                 break
             if self.app.should_stop:
-                die("Faust stopped", reason=repr(self.app.crash_reason))
+                die("Faust stopped", cause=repr(self.app.crash_reason))
             if self.ready and not self._watchdog.pulse.ready:
                 metrics.RECOVERY_SECONDS.set(took := time.monotonic() - ready_at)
                 log.info("ready", partitions=sorted(self._store.data), recovery_seconds=round(took, 1))
@@ -96,7 +96,7 @@ class Worker:
     def _core(self, number: int) -> Core:
         return Core(State(self._settings), self._models, number, self._publisher.partitions)
 
-    async def _read(self, stream: StreamT) -> None:
+    async def _read(self, stream: Any) -> None:
         with fatal_errors():
             async for event in stream.events():
                 tp, records = event.message.tp, cast(Sequence[Record], event.message.value)

@@ -15,8 +15,8 @@ from .kafka_broker import free_port
 PROGRAM = Path(sys.executable).with_name("trollwatch")
 
 
-def trollwatch(*arguments, check=True, **options):
-    done = subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, text=True, timeout=200, **options)
+def trollwatch(*arguments, check=True, program=(PROGRAM,), **options):
+    done = subprocess.run([*program, *map(str, arguments)], capture_output=True, text=True, timeout=200, **options)
     assert not check or done.returncode == 0, done.stderr
     return done
 
@@ -69,12 +69,12 @@ class Service:
         wait_for(answers)
         return self
 
+    def samples(self):
+        return [each for family in text_string_to_metric_families(self.get("/metrics")[1]) for each in family.samples]
+
     def metric(self, name, **labels):
         """The sum of the samples that have these labels."""
-        samples = (
-            each for family in text_string_to_metric_families(self.get("/metrics")[1]) for each in family.samples
-        )
-        return sum(each.value for each in samples if each.name == name and labels.items() <= each.labels.items())
+        return sum(each.value for each in self.samples() if each.name == name and labels.items() <= each.labels.items())
 
     def log(self):
         return self.stderr.read_text()

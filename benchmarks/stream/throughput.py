@@ -1,0 +1,57 @@
+"""Posts per CPU-second of one worker beside Quix Streams and Bytewax, and of several workers together."""
+
+import argparse
+import sys
+import time
+from contextlib import ExitStack
+
+from tests.support.program import PROGRAM
+from trollwatch.connectors.broker.cluster import Cluster
+from trollwatch.models import BUNDLED_MODEL, load
+
+from .traffic import blocks, fill, heavy_tailed, local_broker, posts_per_cpu_second, start_worker
+
+ENGINES = {
+    "trollwatch": (PROGRAM,),
+    "quix": (sys.executable, "-m", "benchmarks.stream.on_quix"),
+    "bytewax": (sys.executable, "-m", "benchmarks.stream.on_bytewax"),
+}
+
+
+def scorer_alone(total: int) -> float:
+    model = load(BUNDLED_MODEL)
+    batches = [[post.text for post in posts] for posts in blocks(heavy_tailed(total))]
+    model.score(batches[0])
+    started = time.process_time()
+    for texts in batches:
+        model.score(texts)
+    return total / (time.process_time() - started)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--posts", type=int, default=2_000_000)
+    parser.add_argument("--engines", nargs="*", choices=ENGINES, default=list(ENGINES))
+    parser.add_argument("--workers", nargs="*", type=int, default=[2, 4], help="also measure this many, packed")
+    options = parser.parse_args()
+    authors = heavy_tailed(options.posts)
+    print(f"the scorer alone: {scorer_alone(options.posts):,.0f} posts per CPU-second", flush=True)
+
+    # The delay lets workers that start together share the input from its first post.
+    with local_broker({"group.initial.rebalance.delay.ms": 5_000}) as (broker, folder):
+        for form in "plain", "packed":
+            cluster = Cluster(broker.address, form)
+            fill(cluster, authors, packed=form == "packed")
+            for engine in options.engines:
+                with start_worker(cluster, folder, ENGINES[engine]) as worker:
+                    print(f"{engine}, {form}: {posts_per_cpu_second([worker], options.posts):,.0f}", flush=True)
+        for count in options.workers:
+            cluster = Cluster(broker.address, f"workers-{count}")
+            fill(cluster, authors, packed=True)
+            with ExitStack() as stack:
+                workers = [stack.enter_context(start_worker(cluster, folder)) for _ in range(count)]
+                print(f"{count} workers, packed: {posts_per_cpu_second(workers, options.posts):,.0f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

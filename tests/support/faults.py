@@ -1,0 +1,165 @@
+"""The fault suite: the same posts through Kafka, once undisturbed and once with a fault during each file."""
+
+import os
+import random
+import shutil
+import signal
+import sys
+import time
+from contextlib import ExitStack, closing
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+import msgspec
+from kafka import TopicPartition
+from kafka.admin import OffsetSpec
+
+from trollwatch.connectors.broker.cluster import Cluster
+from trollwatch.connectors.broker.publisher import Publisher
+from trollwatch.connectors.broker.reader import TopicReader
+from trollwatch.connectors.broker.topics import ALERTS, DEAD_LETTERS, POSITIONS, POSTS
+from trollwatch.stream.remote import latest_alerts
+
+from .program import PROGRAM, Service, trollwatch, wait_for
+from .states import chains_on, evidence_of
+from .traffic import POISON, traffic, write_posts
+
+FAULTS = "kill", "join_or_leave", "freeze", "restart_broker", "connector", "exception", "wipe", "poison"
+SESSION_SECONDS, FILE_SECONDS, PARTITIONS = 3, 2, 8
+# The real program, except that scoring raises at its third call.
+FAILING_PROGRAM = (
+    sys.executable,
+    "-c",
+    "import itertools; from trollwatch.models import Model; from trollwatch.cli.main import main\n"
+    "score, calls = Model.score, itertools.count(1)\n"
+    "Model.score = lambda model, texts: 1 / 0 if next(calls) == 3 else score(model, texts)\n"
+    "main()",
+)
+
+
+class Outcome(NamedTuple):
+    authors: dict
+    alert_ids: set
+    dead_letters: int
+    unplanned_exits: list
+
+
+class Trial:
+    def __init__(self, broker, folder, prefix, seed):
+        self.broker, self.folder, self.chance = broker, folder / prefix, random.Random(seed)
+        self.cluster, self.where = (
+            Cluster(broker.address, prefix),
+            ("--broker", broker.address, "--topic-prefix", prefix),
+        )
+        self.scratch, self.workers, self.unplanned_exits = self.folder / "local", [], []
+        self.scratch.mkdir(parents=True)
+
+    def run(self, files, posts_per_file, faults=()):
+        posts = traffic(files * posts_per_file)
+        with ExitStack() as self.stack:
+            self.publisher = self.stack.enter_context(Publisher(self.cluster, PARTITIONS))
+            for worker in [self.start_worker() for _ in range(2 if faults else 1)]:
+                worker.ready()
+            for number in range(files):
+                self.send(posts[number * posts_per_file :][:posts_per_file], faults[number] if faults else None)
+            wait_for(self.caught_up, 300)
+            states = [chain.core.state for chain in chains_on(self.cluster).values()]
+        with TopicReader(self.cluster, ALERTS) as alerts, TopicReader(self.cluster, DEAD_LETTERS) as letters:
+            alert_ids = {alert.id for alert in latest_alerts(alerts) if alert.kind == "author"}
+            dead_letters = {record.value for record in letters.backlog()}
+        return Outcome(evidence_of(*states), alert_ids, len(dead_letters), self.unplanned_exits)
+
+    def send(self, posts, fault):
+        """Most authors come through `ingest`. Some come as plain records to one partition, and are forwarded."""
+        strays = [post for post in posts if post.author.endswith("-1")]
+        posts = [post for post in posts if not post.author.endswith("-1")]
+        start, step = datetime(2020, 1, 1, tzinfo=UTC), timedelta(seconds=FILE_SECONDS / len(posts))
+        timed = [msgspec.structs.replace(post, created_at=start + n * step) for n, post in enumerate(posts)]
+        file = write_posts(self.folder / "posts.jsonl", timed)
+        self.ingest = Service(self.folder, "ingest", file, *self.where, *(["--pace", 1] if fault else []))
+        with self.ingest:
+            if fault:
+                wait_for(lambda: self.ingest.metric("trollwatch_posts_total") or self.ingest.process.poll() is not None)
+            self.publisher.send(POSTS, [{"partition": 0, "value": msgspec.json.encode(post)} for post in strays])
+            if fault:
+                time.sleep(self.chance.uniform(0, FILE_SECONDS * 0.7))
+                getattr(self, fault)()
+            if self.ingest.process.wait(200):
+                trollwatch("ingest", file, *self.where)
+        self.supervise()
+
+    def start_worker(self, program=(PROGRAM,)):
+        options = "--session-timeout", SESSION_SECONDS, "--stall-timeout", 30
+        environment = os.environ | {"TMPDIR": str(self.scratch)}
+        worker = Service(self.folder, "worker", *self.where, *options, program=program, env=environment)
+        self.workers.append(self.stack.enter_context(worker))
+        return worker
+
+    def take_worker(self):
+        return self.workers.pop(self.chance.randrange(len(self.workers)))
+
+    def supervise(self):
+        for worker in [worker for worker in self.workers if worker.process.poll() is not None]:
+            self.workers.remove(worker)
+            if "ZeroDivisionError" not in worker.log():
+                self.unplanned_exits.append(worker.log()[-3000:])
+            self.start_worker()
+
+    def caught_up(self):
+        """Offsets are committed after the checkpoint, and the second look would see any post forwarded meanwhile."""
+        self.supervise()
+        time.sleep(0.5)
+        partitions = [TopicPartition(self.cluster.topic(POSTS), number) for number in range(PARTITIONS)]
+        group = self.cluster.topic("workers")
+        with closing(self.cluster.admin()) as admin:
+            committed = admin.list_group_offsets(group)[group]
+            ends = admin.list_partition_offsets(dict.fromkeys(partitions, OffsetSpec.LATEST))
+        return all(each in committed and committed[each].offset == ends[each].offset for each in partitions)
+
+    def kill(self):
+        self.take_worker().kill()
+        self.start_worker()
+
+    def join_or_leave(self):
+        if len(self.workers) > 2:
+            self.take_worker().stop()
+        else:
+            self.start_worker().ready()
+
+    def freeze(self):
+        worker = self.chance.choice(self.workers)
+        worker.process.send_signal(signal.SIGSTOP)
+        time.sleep(SESSION_SECONDS * self.chance.uniform(1.5, 2.5))
+        worker.process.send_signal(signal.SIGCONT)
+
+    def restart_broker(self):
+        self.broker.kill()
+        self.broker.start()
+
+    def connector(self):
+        """Its saved position goes too, so that it resends the file from the top."""
+        self.ingest.kill()
+        with TopicReader(self.cluster, POSITIONS) as reader:
+            keys = {record.key for record in reader.backlog()}
+        self.publisher.send(POSITIONS, [{"key": key, "value": None} for key in keys])
+
+    def exception(self):
+        self.take_worker().kill()
+        failing = self.start_worker(FAILING_PROGRAM)
+        filler = [{"partition": number, "value": b"[]"} for number in range(PARTITIONS)]
+        wait_for(lambda: self.publisher.send(POSTS, filler) or failing.process.poll() is not None)
+        assert "ZeroDivisionError" in failing.log()
+
+    def wipe(self):
+        shutil.rmtree(self.scratch)
+        self.scratch.mkdir()
+        self.kill()
+
+    def poison(self):
+        records = [{"partition": self.chance.randrange(PARTITIONS), "value": value} for value in POISON]
+        self.publisher.send(POSTS, [record | {"timestamp_ms": 2**62} for record in records])
+
+
+def compare(broker, folder, faults, posts_per_file, seed):
+    calm = Trial(broker, folder, f"calm-{seed}", seed).run(1, len(faults) * posts_per_file)
+    return calm, Trial(broker, folder, f"faults-{seed}", seed).run(len(faults), posts_per_file, faults)
