@@ -14,7 +14,6 @@ from ...connectors.broker.cluster import BrokerError, Cluster
 from ..state import StateError
 from . import metrics
 from .courier import Courier, open_courier
-from .ledger import FOLDER_NAME
 from .receivers import DeliveryError, Receiver
 
 _LOOK_EVERY, _REOPEN_AFTER = 0.5, 5.0
@@ -93,10 +92,9 @@ class Delivery:
 
 @contextmanager
 def _sole_use(folder: Path) -> Iterator[None]:
-    for each in folder, folder / FOLDER_NAME:
-        each.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
-        lock = FileLock(folder / FOLDER_NAME / "lock").acquire(blocking=False)
+        lock = FileLock(folder / "delivery.lock").acquire(blocking=False)
     except Timeout:
         raise DeliveryError(f"Another trollwatch is delivering from {folder}. Stop it first.") from None
     with lock:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-FOLDER_NAME = "delivery"
+_FOLDER_NAME = "delivery"
 _SCHEMA = """
     PRAGMA journal_mode = WAL;
     CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, entry BLOB NOT NULL) WITHOUT ROWID;
@@ -36,7 +36,8 @@ class Ledger:
     """A file for each receiver, so that none waits for another's lock."""
 
     def __init__(self, folder: Path, receiver: str) -> None:
-        self._db = sqlite3.connect(folder / FOLDER_NAME / f"{receiver}.sqlite")
+        (folder / _FOLDER_NAME).mkdir(exist_ok=True)
+        self._db = sqlite3.connect(folder / _FOLDER_NAME / f"{receiver}.sqlite")
         self._db.executescript(_SCHEMA)
         (self._saved,) = self._db.execute("SELECT memo FROM memo").fetchone() or (b"{}",)
         self.memo = msgspec.json.decode(self._saved, type=Memo)
