@@ -59,7 +59,7 @@ class Bluesky(LiveSource[Position]):
             if position and position.seq is not None and b"CursorTooOld" in reply.body:
                 # Asked by time, the server replays all that it still has and announces the gap.
                 yield from self.follow(msgspec.structs.replace(position, seq=None))
-            if reply.status in (400, 401, 404):
+            if reply.status in (400, 401, 404) and not self.health.last_contact:
                 advice = f"Check the address; a version 1 server's ends in {_V1_PATH}."
                 raise SourceError(f"{self._server} answered {reply.status}. {advice}") from None
             raise reply.interruption() from None

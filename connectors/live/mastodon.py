@@ -82,7 +82,7 @@ class Mastodon(LiveSource[Position]):
 
     def _stream_address(self, client: Client) -> httpx.URL:
         reply = _accepted(client.fetch(below(self._base, "api/v2/instance")))
-        if reply.status == 404:
+        if reply.status == 404 and not self.health.last_contact:
             raise SourceError("there is no Mastodon 4 server at this address. Check the host's name.")
         configuration = reply.decoded(_Instance).configuration
         for origin, access in configuration.timelines_access.get(self._timeline.switch, {}).items():

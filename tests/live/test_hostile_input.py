@@ -79,6 +79,16 @@ def test_deep_nesting_is_read_up_to_the_limit_and_refused_past_it():
         text_and_links("<div>" * (MAX_TAGS + 1))
 
 
+def test_markup_that_would_stall_a_tree_builder_is_read():
+    attributes = "<div " + " ".join(f"a{number}" for number in range(500_000)) + ">x"
+    reopened = "<p>" + "".join(f"<b a={number}>" for number in range(4_000)) + "<p>x" * 4_000
+    assert [text_and_links(each)[0].count("x") for each in (attributes, reopened)] == [1, 4_000]
+
+
+def test_stray_endings_and_declarations_hide_no_words():
+    assert text_and_links('<meta charset="koi8-r">один </body></html>два')[0] == "один два"
+
+
 def test_the_memory_of_posts_is_bounded_and_always_fits_a_position(monkeypatch):
     monkeypatch.setattr(recent, "REMEMBERED", 300)
     memory, restored, noise = recent.Recent(saved=250), recent.Recent(saved=250), random.Random(0)
