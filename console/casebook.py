@@ -35,6 +35,7 @@ _SCHEMA = """
     CREATE INDEX batches ON entries (batch);
     CREATE INDEX subjects ON entries (fingerprint);
     CREATE INDEX undoings ON entries (undoes) WHERE undoes NOT NULL;
+    CREATE INDEX erasures ON entries (at) WHERE action = 'erase';
     CREATE TABLE listed (list TEXT, entry TEXT PRIMARY KEY);
 """
 _CASES = """
@@ -108,6 +109,10 @@ class Casebook:
         query = "SELECT max(at) FROM entries WHERE fingerprint = ? AND action = 'erase' AND platform IN ('', ?)"
         return self.sql(query, fingerprint(subject.author), subject.platform or "")[0][0]
 
+    def erasures(self) -> list[tuple[str, str]]:
+        """Each one's platform and fingerprint."""
+        return self.sql("SELECT platform, fingerprint FROM entries WHERE action = 'erase'")
+
     def trail(self, limit: int = -1, offset: int = 0) -> list[Entry]:
         """Newest first."""
         return self._entries("ORDER BY at DESC LIMIT ? OFFSET ?", limit, offset)
@@ -116,8 +121,9 @@ class Casebook:
         return self._entries("WHERE batch = ?", batch)
 
     def undoable(self, batch: str) -> list[Entry]:
+        """The entries of a batch that are still in force. An entry's own id names just that one."""
         standing = "NOT EXISTS (SELECT 1 FROM entries AS later WHERE later.undoes = entries.id)"
-        return self._entries(f"WHERE batch = ? AND action NOT IN ('undo', 'erase') AND {standing}", batch)
+        return self._entries(f"WHERE (batch = ?1 OR id = ?1) AND action NOT IN ('undo', 'erase') AND {standing}", batch)
 
     def listed(self, name: str, limit: int = -1, offset: int = 0) -> list[Entry]:
         """The entries that put authors on the `allow` or the `watch` list, newest first."""

@@ -28,6 +28,11 @@ class Desk:
         self._deciding = threading.RLock()
         self._owed: set[Subject] = set()  # rulings that the monitor has not been given
 
+    @property
+    def owes_rulings(self) -> bool:
+        with self._deciding:
+            return bool(self._owed)
+
     def close(self) -> None:
         self.book.close()
 

@@ -1,16 +1,20 @@
 from ...connectors.synthetic import SyntheticSource
 from .. import settings
+from ..console_options import Pages, console_options
 from ..messages import note
 from ..monitor import monitor
 from ..service import Service, service_options
 from ..watch_options import Watch, watch_options
+
+NOTICE = "This stream is synthetic: every account and post is made up. The scores are the real model's."
 
 
 @settings.command
 @settings.option("--once", is_flag=True, help="Go through the stream at full speed, and end.")
 @watch_options
 @service_options
-def command(once: bool, watch: Watch, service: Service) -> None:
-    """Watch a synthetic stream with the real model. Nothing is kept."""
-    note("This stream is synthetic: every account and post is made up. The scores are the real model's.")
-    monitor([SyntheticSource(endless=not once)], None, watch, service, once)
+@console_options
+def command(once: bool, watch: Watch, service: Service, pages: Pages) -> None:
+    """Watch a synthetic stream with the real model, in the console. Nothing is kept."""
+    note(NOTICE)
+    monitor([SyntheticSource(endless=not once)], None, watch, service, pages, once, NOTICE)

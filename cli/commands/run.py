@@ -2,6 +2,7 @@ from pathlib import Path
 
 from ...connectors.source import Source
 from .. import settings
+from ..console_options import Pages, console_options
 from ..monitor import monitor
 from ..service import Service, service_options
 from ..source_options import source_options
@@ -13,10 +14,13 @@ from ..watch_options import DEFAULT_STATE, Watch, state_option, watch_options
 @settings.option("--once", is_flag=True, help="End with the input. Without --state, keep nothing.")
 @watch_options
 @service_options
+@console_options
 @source_options
-def command(sources: list[Source], state: Path | None, once: bool, watch: Watch, service: Service) -> None:
-    """Run the whole monitor in one process, printing alerts.
+def command(
+    sources: list[Source], state: Path | None, once: bool, watch: Watch, service: Service, pages: Pages
+) -> None:
+    """Run the whole monitor in one process, printing alerts and serving the console.
 
     A SOURCE is a file, - for standard input, or a live source such as bluesky.
     """
-    monitor(sources, state or (None if once else DEFAULT_STATE), watch, service, once)
+    monitor(sources, state or (None if once else DEFAULT_STATE), watch, service, pages, once)

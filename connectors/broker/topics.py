@@ -26,19 +26,21 @@ class Topic(NamedTuple):
 
 
 _DELETE, _COMPACT = {"cleanup.policy": "delete"}, {"cleanup.policy": "compact"}
+_ERASABLE: dict[str, object] = {"max.compaction.lag.ms": 12 * _HOUR}
 TOPICS = {
     # The broker's clock stamps posts, so that no publisher can move log time.
     POSTS: Topic(True, _DELETE | {"message.timestamp.type": "LogAppendTime"}, {"retention.ms": 7 * _DAY}),
+    # Compaction merges segments up to their full size, and a segment expires only with its youngest record.
     ALERTS: Topic(
         False,
         {},
-        {"cleanup.policy": "compact,delete", "retention.ms": 30 * _DAY, "max.compaction.lag.ms": 12 * _HOUR},
+        _ERASABLE | {"cleanup.policy": "compact,delete", "retention.ms": 30 * _DAY, "segment.bytes": 8 << 20},
     ),
     DEAD_LETTERS: Topic(False, {}, _DELETE | {"retention.ms": 7 * _DAY}),
     # Workers trim this one themselves, behind each whole checkpoint.
     AUTHORS: Topic(True, _DELETE | {"retention.ms": -1, "retention.bytes": -1}, {"segment.bytes": 128 << 20}),
     # Decisions never expire. Only an erasure removes them.
-    DECISIONS: Topic(False, _COMPACT, {"max.compaction.lag.ms": 12 * _HOUR}),
+    DECISIONS: Topic(False, _COMPACT, _ERASABLE),
     MODELS: Topic(False, _COMPACT, {}),
     POSITIONS: Topic(False, _COMPACT, {"segment.bytes": 16 << 20}),
     REPLIES: Topic(False, {}, _DELETE | {"retention.ms": _HOUR}),

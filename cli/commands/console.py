@@ -1,0 +1,46 @@
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import click
+
+from ...connectors.broker.cluster import Cluster
+from ...console.desk import DEFAULT_RETENTION_DAYS
+from ...console.kafka_tap import KafkaTap
+from ...console.sink_tap import SinkTap
+from .. import settings
+from ..backend_options import opened_backend
+from ..broker_options import optional_broker_options, partitions_option
+from ..console_options import NEEDS_PASSWORD, Pages, console_options
+from ..service import Service, service_options, stop_signal
+from ..watch_options import state_option
+
+
+@settings.command
+@optional_broker_options
+@partitions_option
+@state_option
+@settings.option(
+    "--retention-days",
+    type=click.IntRange(1, 3650),
+    default=DEFAULT_RETENTION_DAYS,
+    help="How long cases are kept. Beside Kafka, older alerts are also deleted from their topic.",
+)
+@service_options
+@console_options
+def command(
+    cluster: Cluster | None,
+    partitions: int | None,
+    state: Path | None,
+    retention_days: int,
+    service: Service,
+    pages: Pages,
+) -> None:
+    """Serve the analyst's pages beside Kafka, or on the state folder of a finished `run`."""
+    if not pages.access.is_safe_on(service.host):
+        raise click.UsageError(NEEDS_PASSWORD)
+    stop = stop_signal()
+    with ExitStack() as stack:
+        backend = stack.enter_context(opened_backend(state, cluster, partitions))
+        tap = stack.enter_context(closing(KafkaTap(cluster))) if cluster and not state else SinkTap()
+        stack.enter_context(pages.serving(service, backend, tap, retention_days))
+        stop.wait()

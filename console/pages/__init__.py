@@ -1,0 +1,1 @@
+"""One module for each part of the console. `site` says how to add one."""
