@@ -1,0 +1,1 @@
+"""Cases as files for people and tools outside the console: a report, a spreadsheet and STIX."""
