@@ -1,0 +1,1 @@
+"""English, Russian and Ukrainian text as words, lemmas and meanings."""

@@ -1,0 +1,1 @@
+"""What texts are about: terms, the targets of opinions, and the concepts that join terms across languages."""
