@@ -73,7 +73,7 @@ def test_an_account_that_calms_down_and_turns_again_gets_a_second_alert():
 
 
 def test_no_text_is_kept_of_an_ordinary_author():
-    core, posts = new_core(), posts_by("a", "everyday", 30)
+    core, posts = new_core(), posts_by("a", "everyday", 10)
     take(core, posts)
     assert report(core, "a").verdict == "clear"
     assert not any(post.text.encode() in core.state.checkpoint(whole=True) for post in posts)

@@ -6,13 +6,14 @@ import shutil
 import signal
 import sys
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 import msgspec
 from kafka import TopicPartition
 from kafka.admin import OffsetSpec
+from kafka.errors import KafkaError
 
 from trollwatch.connectors.broker.cluster import Cluster
 from trollwatch.connectors.broker.publisher import Publisher
@@ -106,15 +107,16 @@ class Trial:
             self.start_worker()
 
     def caught_up(self):
-        """Offsets are committed after the checkpoint, and the second look would see any post forwarded meanwhile."""
+        """Offsets are committed after the checkpoint, so a forwarded post is already in the ends read next."""
         self.supervise()
         time.sleep(0.5)
         partitions = [TopicPartition(self.cluster.topic(POSTS), number) for number in range(PARTITIONS)]
         group = self.cluster.topic("workers")
-        with closing(self.cluster.admin()) as admin:
+        with suppress(KafkaError), closing(self.cluster.admin()) as admin:  # the broker may be starting
             committed = admin.list_group_offsets(group)[group]
             ends = admin.list_partition_offsets(dict.fromkeys(partitions, OffsetSpec.LATEST))
-        return all(each in committed and committed[each].offset == ends[each].offset for each in partitions)
+            return all(each in committed and committed[each].offset == ends[each].offset for each in partitions)
+        return False
 
     def kill(self):
         self.take_worker().kill()
