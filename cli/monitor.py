@@ -10,6 +10,7 @@ from ..connectors.source import Source
 from ..console.folder_backend import FolderBackend
 from ..console.sink_tap import SinkTap
 from ..stream import metrics
+from ..stream.delivery.dispatch import Delivery
 from ..stream.embedded import Runner
 from .alert_output import write_alerts
 from .console_options import NEEDS_PASSWORD, Pages
@@ -24,6 +25,7 @@ def monitor(
     watch: Watch,
     service: Service,
     pages: Pages,
+    delivery: Delivery,
     once: bool,
     notice: str = "",
 ) -> None:
@@ -33,6 +35,7 @@ def monitor(
     with ExitStack() as stack:
         folder = state or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="trollwatch-")))
         runner = stack.enter_context(closing(Runner(folder, watch.file, watch.settings, write_alerts)))
+        stack.enter_context(delivery.delivering(folder, finish=once))
         tap = None
         if not once and pages.access.is_safe_on(service.host):
             tap, backend = SinkTap(runner, sources), stack.enter_context(closing(FolderBackend(folder, runner)))

@@ -1,6 +1,8 @@
 from ...connectors.synthetic import SyntheticSource
+from ...stream.delivery.dispatch import Delivery
 from .. import settings
 from ..console_options import Pages, console_options
+from ..delivery_options import delivery_options
 from ..messages import note
 from ..monitor import monitor
 from ..service import Service, service_options
@@ -14,7 +16,8 @@ NOTICE = "This stream is synthetic: every account and post is made up. The score
 @watch_options
 @service_options
 @console_options
-def command(once: bool, watch: Watch, service: Service, pages: Pages) -> None:
+@delivery_options
+def command(once: bool, watch: Watch, service: Service, pages: Pages, delivery: Delivery) -> None:
     """Watch a synthetic stream with the real model, in the console. Nothing is kept."""
     note(NOTICE)
-    monitor([SyntheticSource(endless=not once)], None, watch, service, pages, once, NOTICE)
+    monitor([SyntheticSource(endless=not once)], None, watch, service, pages, delivery, once, NOTICE)
