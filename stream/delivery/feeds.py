@@ -5,7 +5,7 @@ from pathlib import Path
 
 import structlog
 
-from ...connectors.broker.cluster import Cluster
+from ...connectors.broker.cluster import BrokerError, Cluster
 from ...connectors.broker.reader import TopicReader
 from ...connectors.broker.topics import ALERTS
 from ...connectors.broker.wire import UNREADABLE
@@ -39,7 +39,9 @@ class TopicFeed(TopicReader):
     def news(self) -> Iterator[Alert]:
         """Reads up to the topic's present end, or fails. An empty poll would not tell the end from an outage."""
         with self._cluster.explained():
-            self._ends = self._consumer.end_offsets(list(self._ends))
+            before, self._ends = self._ends, self._consumer.end_offsets(list(self._ends))
+        if any(self._ends[partition] < end for partition, end in before.items()):
+            raise BrokerError("The alerts topic has been made anew, so it will be read from its start.")
         for record in self.backlog():
             try:
                 yield decode_alert(record.value or b"")

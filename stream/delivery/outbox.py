@@ -23,7 +23,7 @@ from .receivers import Receiver
 R = TypeVar("R", bound=Receiver)
 
 FIRST_LOOK_BACK, GIVE_UP_AFTER = DAY, 3 * DAY
-_LONGEST_RETRY_GAP = 900
+_LONGEST_RETRY_GAP, _EXPIRE_EVERY = 900, 60
 log = structlog.get_logger()
 
 
@@ -68,6 +68,7 @@ class Outbox(ABC, Generic[R]):
     def __init__(self, receiver: R, ledger: Ledger, console: str | None) -> None:
         self.receiver, self.ledger, self.console = receiver, ledger, console
         self.waiting: OrderedDict[str, Notice] = OrderedDict()
+        self._expired_at = 0.0
 
     @abstractmethod
     def parcel(self, now: float, finishing: bool) -> Parcel | None:
@@ -84,6 +85,8 @@ class Outbox(ABC, Generic[R]):
         for alert in alerts:
             self.offer(alert, now)
         self.ledger.memo.begun = True
+        if now - self._expired_at >= _EXPIRE_EVERY:
+            self._expire(now)
 
     def offer(self, alert: Alert, now: float) -> None:
         key = self.key(alert)
@@ -116,16 +119,19 @@ class Outbox(ABC, Generic[R]):
             notice.failures += 1
             notice.due = now + backoff(notice.failures, _LONGEST_RETRY_GAP)
             self.waiting.move_to_end(notice.key)
-        if expired := [notice for notice in self.waiting.values() if now - notice.since > GIVE_UP_AFTER]:
-            for notice in expired:
-                self.dispose(notice)
-            metrics.EXPIRED.labels(self.receiver.name).inc(len(expired))
-            log.error("gave up notices after three days", receiver=self.receiver.name, notices=len(expired))
 
     def dispose(self, notice: Notice, announced_at: float = 0.0) -> None:
         entry = self.ledger.get(notice.key)
         entry.accounts, entry.announced_at = accounts(notice.alert), announced_at or entry.announced_at
         self._settle(notice.key, notice.alert, entry)
+
+    def _expire(self, now: float) -> None:
+        self._expired_at = now
+        if expired := [notice for notice in self.waiting.values() if now - notice.since > GIVE_UP_AFTER]:
+            for notice in expired:
+                self.dispose(notice)
+            metrics.EXPIRED.labels(self.receiver.name).inc(len(expired))
+            log.error("gave up notices after three days", receiver=self.receiver.name, notices=len(expired))
 
     def _settle(self, key: str, alert: Alert, entry: Entry) -> None:
         self.waiting.pop(key, None)

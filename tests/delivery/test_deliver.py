@@ -66,6 +66,15 @@ def test_the_topic_reaches_a_webhook_and_the_example_subscriber_once(tmp_path, b
     assert sorted(hook.records()) == [("a", 1), ("b", 1), (test.id, 1)]
 
 
+def test_run_once_delivers_before_it_ends(tmp_path, hook):
+    store(tmp_path, alert("a"))
+    (posts := tmp_path / "posts.jsonl").write_text('{"id": "1", "author": "1", "text": "Hello"}\n')
+    hook.refusals.append((503, {}, b""))
+    receiver = "--webhook-url", hook.address, "--webhook-secret", standins.SECRET
+    trollwatch("run", posts, "--once", "--state", tmp_path, *receiver)
+    assert hook.records() == [("a", 1)]
+
+
 def test_without_receivers_it_stays_healthy(tmp_path):
     store(tmp_path, alert("a"))
     unset = {"TROLLWATCH_SLACK_URL": "", "TROLLWATCH_RECEIVERS": ""}  # as Compose passes them

@@ -106,7 +106,7 @@ def test_a_notice_is_given_up_after_three_days_and_the_log_holds_no_secret(round
         rounds.now += 3 * DAY + 1
         rounds.start(hook.fields())
         rounds.send()
-    assert rounds.courier.waiting == 0 and logs[-2]["notices"] == 1
+    assert rounds.courier.waiting == 0 and logs[-1]["notices"] == 1
     assert "500" in logs[0]["reason"] and PATH not in str(logs) and SECRET not in str(logs)
 
 
