@@ -4,6 +4,7 @@ from importlib.util import find_spec
 
 from ..filters import Filters
 from ..source import Source, SourceError
+from ..synthetic import SyntheticSource
 from .settings import LiveSettings
 
 FORMS = {
@@ -14,6 +15,7 @@ FORMS = {
     "mastodon": "mastodon:https://HOST",
     "rss": "rss:https://HOST/FEED",
     "http": "http[:PORT]",
+    "synthetic": "synthetic",
 }
 
 
@@ -67,6 +69,10 @@ def _live_source(spec: str, settings: LiveSettings, filters: Filters) -> Source:
             from .endpoint import Endpoint
 
             return Endpoint(address, settings)
+        case "synthetic":
+            if address:
+                raise SourceError("The made-up stream takes no address. Write just synthetic.")
+            return SyntheticSource()
     raise SourceError("A web address needs its kind in front, as in rss:https://… or mastodon:https://…")
 
 
