@@ -34,6 +34,6 @@ class Backend(Protocol):
 
     def ask(self, ask: Ask) -> list[AuthorReport]: ...
 
-    def tidy(self, expired_before: float) -> None:
+    def tidy(self, now: float) -> None:
         """Called every few minutes, from the thread that reads."""
         ...

@@ -96,8 +96,12 @@ class Casebook:
         """The platform, id and handle of every author with an open or confirmed case."""
         return self.sql("SELECT platform, author, handle FROM cases WHERE status IN ('open', 'confirmed')")
 
-    def author_of(self, handle: str) -> str | None:
-        rows = self.sql("SELECT author FROM cases WHERE handle = ? COLLATE NOCASE LIMIT 1", handle)
+    def author_named(self, name: str) -> str | None:
+        """The id of the author with a case who has this id, or else this handle."""
+        rows = self.sql(
+            "SELECT author FROM cases WHERE fingerprint = ?1 OR handle = ?2 COLLATE NOCASE ORDER BY fingerprint != ?1",
+            *(fingerprint(name), name.strip().removeprefix("@")),
+        )
         return rows[0][0] if rows else None
 
     def standing(self, subject: Subject) -> Standing:

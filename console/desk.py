@@ -54,7 +54,7 @@ class Desk:
             latest = [entry for last in self.book.trail(1) for entry in self.book.batch(last.batch)]
             self._owed |= self.book.unsettled() | _authors(entry for entry in latest if entry.action != "erase")
             self._send_rulings()
-        self.backend.tidy(self._horizon())
+        self.backend.tidy(time.time())
 
     def decide(self, analyst: str, action: Action, subjects: list[Subject], reason: str = "", note: str = "") -> str:
         """Returns the batch that `undo` takes."""

@@ -16,7 +16,7 @@ Status = Literal["open", "confirmed", "dismissed", "allowed"]
 # Only these dismissals say that the posts are ordinary, so only they become training examples.
 ORDINARY_REASONS = ("Ordinary person", "News or official account", "Satire or quotation")
 REASONS: dict[Action, tuple[str, ...]] = {
-    "confirm": ("Style and content match", "Acts with known accounts", "Outside evidence"),
+    "confirm": ("Style and content match", "Acts with others", "Outside evidence"),
     "dismiss": (*ORDINARY_REASONS, "Wrong group", "Not enough evidence"),
 }
 

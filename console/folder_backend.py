@@ -60,7 +60,7 @@ class FolderBackend:
     def ask(self, ask: Ask) -> list[AuthorReport]:
         return self._runner.control(ask).replies[0].reports if self._runner else stored_reports(self._folder, ask)
 
-    def tidy(self, expired_before: float) -> None:
+    def tidy(self, now: float) -> None:
         """The runner expires the folder's own contents."""
 
     def _next_entries(self) -> dict[int, bytes]:

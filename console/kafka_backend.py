@@ -1,19 +1,17 @@
 """The console beside Kafka. Its entries have a topic of their own, so it keeps nothing itself."""
 
-import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from itertools import islice
 
 import msgspec
 import structlog
-from kafka import TopicPartition
 from kafka.consumer.fetcher import ConsumerRecord
 
 from ..connectors.broker.cluster import Cluster
 from ..connectors.broker.publisher import Publisher
 from ..connectors.broker.reader import TopicReader
-from ..connectors.broker.topics import ALERTS, DECISIONS, SEGMENT_MS
+from ..connectors.broker.topics import ALERTS, DECISIONS, SEGMENT_MS, trim_expired
 from ..stream.alerts import Alert, decode_alert, encode
 from ..stream.controls import Ask, Erase, Rule
 from ..stream.remote import ask_workers
@@ -58,27 +56,17 @@ class KafkaBackend:
     def ask(self, ask: Ask) -> list[AuthorReport]:
         return ask_workers(self._publisher, ask, self._patience)
 
-    def tidy(self, expired_before: float) -> None:
-        self.seal(time.time())
-        self._trim_alerts(expired_before)
+    def tidy(self, now: float) -> None:
+        self._seal(now)
+        trim_expired(self._cluster, ALERTS, now)
 
-    def seal(self, now: float) -> None:
+    def _seal(self, now: float) -> None:
         """Kafka compacts only closed segments, and closes one only on a write. So a quiet topic is given one."""
         for topic, last in list(self._unsealed.items()):
             if (stamp := int(now * 1000)) > last.timestamp + SEGMENT_MS:
                 repeat = {"key": last.key, "value": last.value, "headers": [_REPEAT_HEADER], "timestamp_ms": stamp}
                 self._publisher.send(topic, [repeat])
                 del self._unsealed[topic]
-
-    def _trim_alerts(self, before: float) -> None:
-        """Compaction merges old segments into young ones, which Kafka's own retention then spares."""
-        where = TopicPartition(self._cluster.topic(ALERTS), 0)
-        with self._cluster.explained(), closing(self._cluster.consumer()) as consumer:
-            start, end = consumer.beginning_offsets([where])[where], consumer.end_offsets([where])[where]
-            first_kept = consumer.offsets_for_times({where: max(0, int(before * 1000))})[where]
-            if (offset := first_kept.offset if first_kept else end) > start:
-                with closing(self._cluster.admin()) as admin:
-                    admin.delete_records({where: offset})
 
     def _news(self, topic: str) -> Iterator[list[ConsumerRecord]]:
         if topic not in self._readers:

@@ -13,8 +13,8 @@ from .entries import ORDINARY_REASONS
 def labelled_lines(book: Casebook) -> Iterator[bytes]:
     """JSON Lines. An author has one label, so a confirmed case outranks their others."""
     labelled: set[tuple[str | None, str]] = set()
-    for statuses in ("confirmed",), ("dismissed", "allowed"):
-        for case in book.cases(Selection(statuses=statuses)):
+    for selection in Selection(("confirmed",)), Selection(("dismissed", "allowed")):
+        for case in book.cases(selection):
             if (label := _label(case)) and (case.platform, case.author) not in labelled:
                 labelled.add((case.platform, case.author))
                 row = {"platform": case.platform, "author": case.author, "label": label, "source": "console"}

@@ -23,7 +23,7 @@ from ..watch_options import state_option
     "--retention-days",
     type=click.IntRange(1, 3650),
     default=DEFAULT_RETENTION_DAYS,
-    help="How long cases are kept. Beside Kafka, older alerts are also deleted from their topic.",
+    help="How long cases are kept.",
 )
 @service_options
 @console_options

@@ -1,10 +1,11 @@
 """Our topics, and the settings that the guarantees rest on."""
 
+from collections.abc import Iterable
 from contextlib import closing, suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from kafka import KafkaAdminClient
-from kafka.admin import ConfigResource, ConfigResourceType
+from kafka import KafkaAdminClient, TopicPartition
+from kafka.admin import ConfigResource, ConfigResourceType, OffsetTimestamp
 from kafka.errors import TopicAlreadyExistsError
 
 from .cluster import MAX_RECORD_BYTES, BrokerError, Cluster
@@ -17,16 +18,18 @@ DEFAULT_PARTITIONS = 8
 _HOUR = 3_600_000
 _DAY = 24 * _HOUR
 SEGMENT_MS = _HOUR  # Kafka deletes and compacts whole segments, so this is part of every erasure time
+Configs = dict[str, object]
 
 
 class Topic(NamedTuple):
     by_author: bool  # as many partitions as the posts topic, or else one
-    required: dict[str, object]  # checked on a topic that exists
-    initial: dict[str, object]  # an operator may change these
+    required: Configs  # checked on a topic that exists
+    initial: Configs  # an operator may change these
 
 
-_DELETE, _COMPACT = {"cleanup.policy": "delete"}, {"cleanup.policy": "compact"}
-_ERASABLE: dict[str, object] = {"max.compaction.lag.ms": 12 * _HOUR}
+_DELETE: Configs = {"cleanup.policy": "delete"}
+_COMPACT: Configs = {"cleanup.policy": "compact"}
+_ERASABLE: Configs = {"max.compaction.lag.ms": 12 * _HOUR}
 TOPICS = {
     # The broker's clock stamps posts, so that no publisher can move log time.
     POSTS: Topic(True, _DELETE | {"message.timestamp.type": "LogAppendTime"}, {"retention.ms": 7 * _DAY}),
@@ -80,11 +83,26 @@ def ensure_topics(cluster: Cluster, partitions: int | None = None) -> int:
         return count
 
 
+def trim_expired(cluster: Cluster, name: str, now: float) -> None:
+    """Enforces a compacted topic's `retention.ms`. Kafka spares old records that it has merged with young ones."""
+    where = TopicPartition(cluster.topic(name), 0)
+    with cluster.explained(), closing(cluster.admin()) as admin:
+        kept_ms = int(_settings(admin, [where.topic])[where.topic]["retention.ms"]["value"])
+        if kept_ms >= 0:
+            first_kept = admin.list_partition_offsets({where: OffsetTimestamp(max(0, int(now * 1000) - kept_ms))})
+            if first_kept[where].offset > 0:  # with no young record, Kafka's own retention applies
+                admin.delete_records({where: first_kept[where].offset})
+
+
+def _settings(admin: KafkaAdminClient, topics: Iterable[str]) -> dict[str, Any]:
+    resources = [ConfigResource(ConfigResourceType.TOPIC, name) for name in topics]
+    return admin.describe_configs(resources, config_filter="all")["topic"]
+
+
 def _check_settings(admin: KafkaAdminClient, topics: dict[str, Topic]) -> None:
     if not topics:
         return
-    resources = [ConfigResource(ConfigResourceType.TOPIC, name) for name in topics]
-    for name, found in admin.describe_configs(resources, config_filter="all")["topic"].items():
+    for name, found in _settings(admin, topics).items():
         for key, value in topics[name].required.items():
             if found[key]["value"] != str(value):
                 raise BrokerError(

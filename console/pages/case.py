@@ -14,10 +14,7 @@ from .queue import filters_in
 @page("/cases/{case}", "case.html")
 def case(visit: Visit) -> Context:
     case = visit.case(visit["case"])
-    try:
-        reports, problem = visit.console.desk.backend.ask(Ask(case.author, case.platform or "")), None
-    except BrokerError as error:  # the alert's own evidence is enough to decide on
-        reports, problem = [], str(error)
+    reports, problem = _ask(visit, Ask(case.author, case.platform or ""))
     report = reports[0] if reports else None
     shown = {post.id for post in case.evidence}
     later = report.evidence if report and report.group == case.group else []
@@ -34,15 +31,26 @@ def case(visit: Visit) -> Context:
 
 @page("/author", "author.html")
 def author(visit: Visit) -> Context:
-    wanted, platform = visit["id"], visit["platform"] or None
-    reports = []
-    for name in filter(
-        None, dict.fromkeys([wanted, visit.book.author_of(wanted.strip().removeprefix("@")), wanted.strip()])
-    ):
-        if reports := visit.console.desk.backend.ask(Ask(name, platform)):
-            break
-    found = [_about(visit, Subject(report.platform, report.author), report) for report in reports]
-    return {"wanted": wanted, "found": found}
+    typed, platform = visit["id"], visit["platform"] or None
+    reports, problem = _ask(visit, Ask(typed, platform))
+    # An id comes first, or a handle could pose as somebody else's id.
+    wanted = typed if reports else visit.book.author_named(typed) or typed.strip()
+    if wanted != typed and not problem:
+        reports, problem = _ask(visit, Ask(wanted, platform))
+    return {
+        "wanted": wanted,
+        "problem": problem,
+        "found": [_about(visit, Subject(report.platform, report.author), report) for report in reports],
+        "cases": list(visit.book.cases(Selection(platform=platform, author=wanted))),
+    }
+
+
+def _ask(visit: Visit, ask: Ask) -> tuple[list[AuthorReport], str | None]:
+    """Without workers the pages still show the alerts' own evidence, which is enough to decide on."""
+    try:
+        return visit.console.desk.backend.ask(ask), None
+    except BrokerError as error:
+        return [], str(error)
 
 
 def _about(visit: Visit, subject: Subject, report: AuthorReport | None) -> Context:
