@@ -40,7 +40,7 @@ def _headline(alert: Alert) -> Text:
     what = {
         "author": f"resembles {alert.group}: risk {alert.risk or 0:.3f} after {alert.posts} posts",
         "campaign": "act together",
-        "retraction": f"alert {alert.retracts} is retracted",
+        "retraction": "needs no action" if alert.retracts == alert.id else f"alert {alert.retracts} is retracted",
     }[alert.kind]
     caveat = ", uncalibrated" if alert.kind == "author" and not alert.calibrated else ""
     time = f"{alert.created_at.astimezone():%Y-%m-%d %H:%M:%S}  "

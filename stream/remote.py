@@ -1,19 +1,24 @@
 """Talks to the workers through Kafka, so that nobody needs their addresses."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from uuid import uuid4
 
 import msgspec
+import structlog
+from kafka.consumer.fetcher import ConsumerRecord
 from msgspec.structs import replace
 
 from ..connectors.broker.cluster import BrokerError, Cluster
 from ..connectors.broker.publisher import Publisher
 from ..connectors.broker.reader import TopicReader
 from ..connectors.broker.topics import ALERTS, REPLIES
+from ..connectors.broker.wire import UNREADABLE
 from .alerts import Alert, decode_alert, encode
 from .controls import Ask
 from .reports import AuthorReport, Reply
+
+log = structlog.get_logger()
 
 
 def ask_workers(publisher: Publisher, ask: Ask, patience: float) -> list[AuthorReport]:
@@ -28,10 +33,18 @@ def ask_workers(publisher: Publisher, ask: Ask, patience: float) -> list[AuthorR
     raise BrokerError(f"No worker answered within {patience:g} s. Start one, or let the workers catch up.")
 
 
+def alerts_in(records: Iterable[ConsumerRecord]) -> Iterator[Alert]:
+    for record in records:
+        try:
+            yield decode_alert(record.value or b"")
+        except UNREADABLE:
+            log.warning("skipped a record of the alerts topic that is no alert", offset=record.offset)
+
+
 def latest_alerts(reader: TopicReader) -> list[Alert]:
     """The last revision of each alert that the topic holds, in order of arrival."""
     latest: dict[str, Alert] = {}
-    for alert in (decode_alert(record.value) for record in reader.backlog()):
+    for alert in alerts_in(reader.backlog()):
         if alert.id not in latest or alert.revision > latest[alert.id].revision:
             latest.pop(alert.id, None)
             latest[alert.id] = alert
@@ -46,7 +59,7 @@ def read_alerts(cluster: Cluster, *, from_start: bool, follow: bool) -> Iterator
         yield alerts
         while follow:
             alerts = []
-            for alert in (decode_alert(record.value) for record in reader.poll()):
+            for alert in alerts_in(reader.poll()):
                 if alert.revision > revisions.get(alert.id, 0):
                     revisions[alert.id] = alert.revision
                     alerts.append(alert)

@@ -6,7 +6,7 @@ from typing import Self
 from kafka import TopicPartition
 from kafka.consumer.fetcher import ConsumerRecord
 
-from .cluster import Cluster
+from .cluster import BrokerError, Cluster
 
 
 class TopicReader:
@@ -29,6 +29,9 @@ class TopicReader:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._consumer.close()
 
     def poll(self, seconds: float = 0.25) -> list[ConsumerRecord]:
@@ -36,7 +39,10 @@ class TopicReader:
             return [record for batch in self._consumer.poll(int(seconds * 1000)).values() for record in batch]
 
     def backlog(self) -> Iterator[ConsumerRecord]:
-        """At least all that the topic held when this reader was opened."""
+        """Reads at least to the topic's present end, or fails. An empty poll would not tell the end from an outage."""
         with self._cluster.explained():
+            before, self._ends = self._ends, self._consumer.end_offsets(list(self._ends))
+            if shrunk := [each.topic for each, end in before.items() if self._ends[each] < end]:
+                raise BrokerError(f"Topic {shrunk[0]} has been made anew, and must be read from its start.")
             while any((self._consumer.position(each) or 0) < end for each, end in self._ends.items()):
                 yield from self.poll()

@@ -3,16 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import structlog
-
-from ...connectors.broker.cluster import BrokerError, Cluster
+from ...connectors.broker.cluster import Cluster
 from ...connectors.broker.reader import TopicReader
 from ...connectors.broker.topics import ALERTS
-from ...connectors.broker.wire import UNREADABLE
-from ..alerts import Alert, decode_alert
+from ..alerts import Alert
 from ..database import Database
-
-log = structlog.get_logger()
+from ..remote import alerts_in
 
 
 class FolderFeed:
@@ -33,20 +29,8 @@ class TopicFeed(TopicReader):
     def __init__(self, cluster: Cluster) -> None:
         super().__init__(cluster, ALERTS)
 
-    def close(self) -> None:
-        self._consumer.close()
-
     def news(self) -> Iterator[Alert]:
-        """Reads up to the topic's present end, or fails. An empty poll would not tell the end from an outage."""
-        with self._cluster.explained():
-            before, self._ends = self._ends, self._consumer.end_offsets(list(self._ends))
-        if any(self._ends[partition] < end for partition, end in before.items()):
-            raise BrokerError("The alerts topic has been made anew, so it will be read from its start.")
-        for record in self.backlog():
-            try:
-                yield decode_alert(record.value or b"")
-            except UNREADABLE:
-                log.warning("skipped a record of the alerts topic that is no alert", offset=record.offset)
+        return alerts_in(self.backlog())
 
 
 Feed = FolderFeed | TopicFeed

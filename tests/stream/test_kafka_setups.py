@@ -1,5 +1,6 @@
 """Kafka as others set it up: secured, with transactional publishers, and with topics that are wrong."""
 
+import socket
 import sys
 from contextlib import closing
 
@@ -9,7 +10,7 @@ import trustme
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, load_pem_private_key
 from kafka import KafkaProducer, TopicPartition
 
-from support.kafka_broker import Broker, free_port
+from support.kafka_broker import Broker
 from support.program import Service, rows, trollwatch, wait_for
 from support.traffic import posts_by, write_posts
 from trollwatch.connectors.broker.cluster import BrokerError, Cluster
@@ -68,12 +69,19 @@ def test_every_client_signs_in(secured, listener, prefix, tmp_path):
     assert PASSWORD not in worker.log()
 
 
+@pytest.fixture
+def deaf_port():
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
 @pytest.mark.parametrize("mistake", ["password", "authority", "address"])
-def test_a_failed_connection_is_one_plain_message(secured, mistake):
+def test_a_failed_connection_is_one_plain_message(secured, mistake, deaf_port):
     where = {
         "password": (*secured["PLAIN"], "--sasl-password", "wrong"),
         "authority": ("--broker", secured["MUTUAL"][1], "--tls"),
-        "address": ("--broker", f"127.0.0.1:{free_port()}"),
+        "address": ("--broker", f"127.0.0.1:{deaf_port}"),
     }[mistake]
     impatient = "from trollwatch.connectors.broker import cluster; cluster._CONNECT_MS = 1500\n"
     program = sys.executable, "-c", impatient + "from trollwatch.cli.main import main; main()"
