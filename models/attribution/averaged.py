@@ -15,8 +15,7 @@ _FOLDS = 5
 
 def score_by_logistic(known: np.ndarray, authors: np.ndarray, unknown: np.ndarray) -> Scores:
     learner = LogisticRegression(class_weight="balanced", max_iter=1_000)
-    chances = _predict(learner, {"C": [1, 10, 100, 1000]}, known, authors, unknown)
-    return _centred(*(np.log(each.clip(1e-30)) for each in chances))
+    return _score(learner, {"C": [1, 10, 100, 1000]}, known, authors, unknown)
 
 
 def score_by_neighbours(known: np.ndarray, authors: np.ndarray, unknown: np.ndarray) -> Scores:
@@ -25,17 +24,14 @@ def score_by_neighbours(known: np.ndarray, authors: np.ndarray, unknown: np.ndar
         "weights": ["uniform", "distance"],
         "metric": ["euclidean", "manhattan"],
     }
-    return _centred(*_predict(KNeighborsClassifier(), grid, known, authors, unknown))
+    return _score(KNeighborsClassifier(), grid, known, authors, unknown)
 
 
-def _predict(learner: Any, grid: dict[str, Any], known: np.ndarray, authors: np.ndarray, unknown: np.ndarray) -> Scores:
+def _score(learner: Any, grid: dict[str, Any], known: np.ndarray, authors: np.ndarray, unknown: np.ndarray) -> Scores:
     scaler = StandardScaler().fit(known)
     scaled = scaler.transform(known)
     folds = StratifiedKFold(min(_FOLDS, np.bincount(authors).min()))
     best = GridSearchCV(learner, grid, cv=folds).fit(scaled, authors).best_estimator_
     held_out = cross_val_predict(best, scaled, authors, cv=folds, method="predict_proba")
-    return Scores(np.asarray(held_out), best.predict_proba(scaler.transform(unknown)))
-
-
-def _centred(*scores: np.ndarray) -> Scores:
-    return Scores(*(each - each.mean(axis=1, keepdims=True) for each in scores))
+    even = 1 / len(best.classes_)
+    return Scores(np.asarray(held_out) - even, best.predict_proba(scaler.transform(unknown)) - even)

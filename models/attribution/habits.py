@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ..angles import inner_products
+
 _TOKEN = re.compile(r"\w+|[^\w ]")
 _LETTERS = re.compile(r"[^\W\d]+")
 _COMMON_WORDS = 200
@@ -37,14 +39,6 @@ def compare(texts: list[str]) -> Likeness:
         punctuation=_products(_count_runs([_code_points(_LETTERS.sub(lambda w: _case(w[0]), t)) for t in texts], 4)),
         phrasing=_products(_count_runs(_numbered(masked), 2)),
     )
-
-
-def cosines(products: np.ndarray, origin: slice = slice(None)) -> np.ndarray:
-    """The angles between texts as seen from the mean of the texts in `origin`."""
-    centred = products - products[origin].mean(axis=0)
-    centred -= centred[:, origin].mean(axis=1, keepdims=True)
-    lengths = np.sqrt(centred.diagonal().clip(1e-6))
-    return centred / lengths / lengths[:, None]
 
 
 def _case(word: str) -> str:
@@ -78,11 +72,7 @@ def _products(counts: Any) -> np.ndarray:
     texts = counts.shape[0]
     users = np.bincount(counts.indices, minlength=counts.shape[1])
     shared = np.flatnonzero(users >= np.clip(texts // 25, 2, 5))
-    counts, users = counts[:, shared], users[shared]
+    counts = counts[:, shared]
     roots = (sparse.diags_array(1 / counts.sum(axis=1).clip(1)) @ counts).sqrt()
     spread = np.sqrt((roots.power(2).mean(axis=0) - roots.mean(axis=0) ** 2).clip(1e-6))
-    scaled = roots @ sparse.diags_array(1 / spread)
-    # Widespread runs multiply much faster as a dense block.
-    widespread = users > texts / 30
-    dense, rest = scaled[:, widespread].toarray(), scaled[:, ~widespread]
-    return (dense @ dense.T).astype(float) + (rest @ rest.T).toarray()
+    return inner_products(roots @ sparse.diags_array(1 / spread))

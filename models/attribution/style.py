@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .habits import Likeness, compare, cosines
+from ..angles import cosines, nearest
+from .habits import Likeness, compare
 from .scores import Scores, unit_of_strength
 
 _KNOWN_NOISE, _GUESSED_NOISE = 0.1, 3.0
@@ -40,9 +41,7 @@ def _together(
 
 def _sharing(closeness: np.ndarray) -> np.ndarray:
     """Averages each text's scores with those of the few texts that most share its wording."""
-    links = closeness.clip(0)
-    np.fill_diagonal(links, 0)
-    np.put_along_axis(links, np.argsort(-links, axis=1)[:, _NEIGHBOURS:], 0, axis=1)
+    links = nearest(closeness, _NEIGHBOURS)
     links = (links + links.T) / 2
     return np.linalg.inv(np.eye(len(links)) + _NEIGHBOUR_PULL * (np.diag(links.sum(axis=1)) - links))
 
