@@ -1,17 +1,20 @@
 """The second level of the model: from an author's faded evidence to a risk and the closest group."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numba import njit
 
 from .errors import require
-from .network import LARGEST, Networks
+from .network import Networks
+
+_SOFTNESS = 4
 
 
 @dataclass(frozen=True)
 class AuthorLevel:
-    networks: Networks  # one per class, over the evidence's means and its thinness
+    networks: Networks  # the log-odds of being ordinary, then of each group against the other groups
     fade: float  # what is left of the evidence after each further post
     bar: np.ndarray  # f32[2, knots]: counts of posts, and the log-odds taken off at each
 
@@ -19,16 +22,26 @@ class AuthorLevel:
         bar = self.bar
         require(0 < self.fade < 1, "bad fading")
         require(bar.dtype == np.float32 and bar.ndim == 2 and len(bar) == 2 and bar.size, "bad bar")
-        require((np.abs(bar) <= LARGEST).all() and (np.diff(bar[0]) > 0).all(), "bad bar")
+        require(np.isfinite(bar).all() and (np.diff(bar[0]) > 0).all(), "bad bar")
 
     def judge(self, running: np.ndarray, counted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         odds = self.networks(summarise(running, counted, self.fade))
-        return risk_of(-odds[0] - np.interp(counted, *self.bar)), odds[1:].argmax(axis=0)
+        return _conclude(odds, counted, self.bar)
+
+    def replay(self, counted: np.ndarray, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The risk and group after each post of timelines that are laid end to end."""
+        return self.judge(run_through(counted, features, self.fade), counted)
 
 
-def risk_of(odds: np.ndarray) -> np.ndarray:
-    """Squeezes log-odds into 0..1 with tails so long that 32 bits still rank the surest authors."""
-    return (0.5 + 0.5 * odds / (4 + np.abs(odds))).astype(np.float32)
+def odds_of(risk: np.ndarray) -> np.ndarray:
+    """The log-odds behind a risk."""
+    centred = 2 * risk.astype(np.float64) - 1
+    return _SOFTNESS * centred / np.maximum(1 - np.abs(centred), 1e-9)
+
+
+def run_through(counted: np.ndarray, features: np.ndarray, fade: float) -> np.ndarray:
+    """The faded sums after each post of timelines that are laid end to end."""
+    return accumulate(np.zeros((1, features.shape[1]), np.float32), np.zeros_like(counted), counted, features, fade)
 
 
 def accumulate(
@@ -46,8 +59,9 @@ def summarise(running: np.ndarray, counted: np.ndarray, fade: float) -> np.ndarr
     return _summarise(running, counted, _total_weights(fade))
 
 
+@cache
 def _total_weights(fade: float) -> np.ndarray:
-    return np.cumsum(fade ** np.arange(256)).astype(np.float32)
+    return np.cumsum(fade ** np.arange(1024)).astype(np.float32)
 
 
 @njit(cache=True)
@@ -74,3 +88,16 @@ def _summarise(running: np.ndarray, counted: np.ndarray, total_weights: np.ndarr
             summary[column, post] = running[post, column] * share
         summary[-1, post] = np.sqrt(share)
     return summary
+
+
+@njit(cache=True)
+def _conclude(odds: np.ndarray, counted: np.ndarray, bar: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    risk, group = np.empty(len(counted), np.float32), np.zeros(len(counted), np.int64)
+    bars = np.interp(counted, bar[0], bar[1])
+    for post in range(len(counted)):
+        # Unlike the logistic curve, this one has tails so long that 32 bits still rank the surest authors.
+        margin = -odds[0, post] - bars[post]
+        risk[post] = 0.5 + 0.5 * margin / (_SOFTNESS + abs(margin))
+        for each in range(1, len(odds) - 1):
+            group[post] = each if odds[each + 1, post] > odds[group[post] + 1, post] else group[post]
+    return risk, group

@@ -8,7 +8,8 @@ from numba import njit
 from .errors import require
 from .grams import WINDOW, WORDS, key_buffer, list_grams
 
-# A row of the table is bytes: the tag that tells its gram from others that hash there, then one weight per profile.
+# A row of the table is bytes: the tag that tells its gram from others that hash there, then its weights. The first
+# weight is its familiarity, which tells the model's languages from others, and the rest make the profiles.
 ZERO_WEIGHT = 128
 MAX_ROW_BITS = 24
 
@@ -16,15 +17,14 @@ MAX_ROW_BITS = 24
 @dataclass(frozen=True)
 class Dictionary:
     table: np.ndarray  # u8[a power of two, a multiple of 8]
-    scales: np.ndarray  # f32[profiles]: what one step of a weight is worth
+    scales: np.ndarray  # f32[1 + profiles]: what one step of a weight is worth
     kinds: int
-    by_length: bool  # whether sums are divided by the root of the window's length; the papers use raw counts
 
     def __post_init__(self) -> None:
         table, scales = self.table, self.scales
         require(table.dtype == np.uint8 and table.ndim == 2 and table.shape[1] % 8 == 0, "bad dictionary table")
         require(2 <= len(table) <= 1 << MAX_ROW_BITS and len(table).bit_count() == 1, "bad dictionary size")
-        require(scales.dtype == np.float32 and scales.ndim == 1 and 0 < len(scales) < table.shape[1], "bad profiles")
+        require(scales.dtype == np.float32 and scales.ndim == 1 and 1 < len(scales) < table.shape[1], "bad profiles")
         require((np.abs(scales) < 1e6).all() and 0 < self.kinds < 2 * WORDS, "bad profile scales or gram kinds")
 
     @property
@@ -32,20 +32,32 @@ class Dictionary:
         return len(self.table).bit_length() - 1
 
     @property
-    def inputs(self) -> int:
-        return len(self.scales) + 2
+    def profiles(self) -> int:
+        return len(self.scales) - 1
 
-    def profiles(self, characters: np.ndarray, windows: np.ndarray) -> np.ndarray:
-        """f32[inputs, windows]: each profile, then the window's length and the share of its grams that are known."""
+    def measure(self, characters: np.ndarray, windows: np.ndarray, raw: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Each window's familiarity, and f32[profiles + 2, windows]: its profiles, its length and its post's length.
+
+        Unless `raw`, sums are divided by the root of the length, which keeps their noise level.
+        """
         words = self.table.view(np.uint64)
-        return _profiles(characters, windows, words, self.row_bits, self.scales, self.kinds, self.by_length)
+        measures = _measure(characters, windows, words, self.row_bits, self.scales, self.kinds, raw)
+        return measures[0], measures[1:]
 
 
 @njit(cache=True, inline="always")
-def address(key: np.uint32, row_bits: int) -> tuple[np.uint32, np.uint32]:
+def _address(key: np.uint32, row_bits: int) -> tuple[np.uint32, np.uint32]:
     """The key's row, and its tag, which is never 0: that marks an empty row."""
     tag = np.uint8(key >> np.uint32(MAX_ROW_BITS - row_bits))
     return np.uint32(key >> np.uint32(32 - row_bits)), np.uint32(max(tag, np.uint8(1)))
+
+
+@njit(cache=True)
+def addresses(keys: np.ndarray, row_bits: int) -> tuple[np.ndarray, np.ndarray]:
+    rows, tags = np.empty_like(keys), np.empty_like(keys)
+    for at, key in enumerate(keys):
+        rows[at], tags[at] = _address(key, row_bits)
+    return rows, tags
 
 
 @njit(cache=True)
@@ -53,23 +65,23 @@ def find_rows(keys: np.ndarray, words: np.ndarray, row_bits: int, rows: np.ndarr
     """Writes the rows of the keys that the dictionary holds. It never branches, so the cache misses overlap."""
     found = np.uint64(0)
     for key in keys:
-        row, tag = address(key, row_bits)
+        row, tag = _address(key, row_bits)
         rows[found] = row
         found += np.uint64(np.uint8(words[row, 0]) == tag)
     return int(found)
 
 
 @njit(cache=True)
-def _profiles(
+def _measure(
     characters: np.ndarray,
     windows: np.ndarray,
     words: np.ndarray,
     row_bits: int,
     scales: np.ndarray,
     kinds: int,
-    by_length: bool,
+    raw: bool,
 ) -> np.ndarray:
-    profiles = np.empty((len(scales) + 2, len(windows)), np.float32)
+    measures = np.empty((len(scales) + 2, len(windows)), np.float32)
     keys, rows, totals = key_buffer(), key_buffer(), np.empty(words.shape[1] * 8, np.int32)
     for window in range(len(windows)):
         start, end = windows[window, 1], windows[window, 2]
@@ -77,11 +89,11 @@ def _profiles(
         found = find_rows(keys[:grams], words, row_bits, rows)
         _add_rows(words, rows[:found], totals)
         length = np.float32(np.sqrt((end - start) / WINDOW))
-        factor = np.float32(1) / length if by_length else np.float32(1)
-        for profile in range(len(scales)):
-            profiles[profile, window] = np.float32(totals[profile + 1]) * scales[profile] * factor
-        profiles[-2, window], profiles[-1, window] = length, found / max(grams, 1)
-    return profiles
+        for lane in range(len(scales)):
+            total = np.float32(totals[lane + 1]) * scales[lane]
+            measures[lane, window] = total if raw and lane else total / length
+        measures[-2, window], measures[-1, window] = length, np.log(windows[window, 3])
+    return measures
 
 
 @njit(cache=True, inline="always")

@@ -19,16 +19,25 @@ _WORD, _PAIR, _SHAPE = np.uint32(0x85EBCA6B), np.uint32(0xC2B2AE35), np.uint32(0
 
 
 @njit(cache=True)
-def cut_windows(bounds: np.ndarray, abstention: np.ndarray) -> np.ndarray:
-    """Rows of (post, start, end) for the posts that give evidence."""
-    windows = np.empty((len(abstention) + bounds[-1] // WINDOW, 3), np.int64)
+def cut_windows(bounds: np.ndarray, abstention: np.ndarray, as_in_papers: bool) -> np.ndarray:
+    """Rows of (post, start, end, how many windows the post has) for the posts that give evidence.
+
+    The papers drop every remainder, so that all windows of a longer post are equal.
+    """
+    windows = np.empty((len(abstention) + bounds[-1] // WINDOW, 4), np.int64)
     count = 0
     for post in range(len(abstention)):
-        start, last = bounds[post], bounds[post + 1]
-        while start < last and not abstention[post]:
-            end = last if last - start < LONGEST_WINDOW else start + WINDOW
-            windows[count, 0], windows[count, 1], windows[count, 2] = post, start, end
-            start, count = end, count + 1
+        if abstention[post]:
+            continue
+        first, last = bounds[post], bounds[post + 1]
+        if as_in_papers and last - first > WINDOW:
+            last -= (last - first) % WINDOW
+        parts = max((last - first + WINDOW // 2) // WINDOW, 1)
+        for part in range(parts):
+            start = first + part * WINDOW
+            windows[count, 0], windows[count, 1] = post, start
+            windows[count, 2], windows[count, 3] = last if part == parts - 1 else start + WINDOW, parts
+            count += 1
     return windows[:count]
 
 

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 
 from .author_level import AuthorLevel, accumulate
+from .card import Card
 from .errors import require
 from .packing import digest
 from .post_level import PostLevel, PostScores
@@ -14,6 +16,13 @@ from .spans import find_spans
 
 ORDINARY = "ordinary"
 BASELINE_BINS = 10
+
+
+class Entry(NamedTuple):
+    text: str
+    kind: str
+    informativeness: float
+    weight: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +37,8 @@ class Model:
     calibrated: bool
     calibrated_platforms: tuple[str, ...]
     baseline: tuple[float, ...]
-    card: dict[str, Any]
+    facts: Card
+    glossary: dict[str, list[Entry]]  # the most informative entries of each class's dictionary, spelled out
 
     def __post_init__(self) -> None:
         posts, authors = self.post_level.networks, self.author_level.networks
@@ -48,6 +58,11 @@ class Model:
     def weights_id(self) -> str:
         """Unchanged by calibration: evidence gathered under equal `weights_id`s may be mixed."""
         return digest((self.groups, self.post_level, self.author_level))
+
+    @property
+    def card(self) -> dict[str, Any]:
+        """The facts as plain JSON values."""
+        return msgspec.json.decode(msgspec.json.encode(self.facts))
 
     @property
     def width(self) -> int:

@@ -19,7 +19,7 @@ def pack(value: object) -> bytes:
         arrays[name] = np.ascontiguousarray(array)
         return name
 
-    fields = msgspec.json.encode(value, enc_hook=set_aside, order="sorted")
+    fields = msgspec.json.encode(value, enc_hook=set_aside)
     return safetensors.numpy.save({**arrays, _FIELDS: np.frombuffer(fields, np.uint8)})
 
 

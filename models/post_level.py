@@ -27,52 +27,67 @@ class PostLevel:
     alphabet: np.ndarray
     dictionary: Dictionary
     networks: Networks  # one per class: ordinary, then the groups
-    min_known: float
+    min_familiarity: float
+    as_in_papers: bool  # equal windows, raw counts, and networks that give the score itself instead of log-odds
 
     def __post_init__(self) -> None:
         require(self.alphabet.dtype == np.uint32 and self.alphabet.shape == (SIZE,), "bad alphabet")
-        require(self.networks.inputs == self.dictionary.inputs, "the networks do not fit the dictionary")
+        require(self.networks.inputs == self.dictionary.profiles + 2, "the networks do not fit the dictionary")
+        require(self.width <= len(self.networks.outputs) + self.dictionary.profiles, "a class has no profile")
 
     @property
     def width(self) -> int:
-        return 2 * len(self.networks.outputs)
+        """A post's evidence is its mean score for each class, then its mean profiles."""
+        return len(self.networks.outputs) * (1 if self.as_in_papers else 2)
 
     def score(self, texts: list[str]) -> PostScores:
         characters, bounds, abstention, fingerprint = normalise(texts, self.alphabet)
-        windows = cut_windows(bounds, abstention)
-        profiles = self.dictionary.profiles(characters, windows)
-        odds = self.networks(profiles)
-        features, scores, label = _pool(windows, odds, np.tanh(odds / 2), profiles[-1], self.min_known, abstention)
+        windows = cut_windows(bounds, abstention, self.as_in_papers)
+        familiarity, inputs = self.dictionary.measure(characters, windows, self.as_in_papers)
+        outputs = self.networks(inputs)
+        leaning = np.clip(outputs / 100, -1, 1) if self.as_in_papers else np.tanh(outputs / 2)
+        profiles = inputs[: self.width - len(leaning)]
+        features, label = _pool(windows, leaning, profiles, familiarity, self.min_familiarity, abstention)
+        scores = features[:, 1 : len(leaning)] * 100
+        scores[abstention > 0] = -100
         return PostScores(features, scores, label, abstention, fingerprint)
 
 
 @njit(cache=True)
 def _pool(
-    windows: np.ndarray, odds: np.ndarray, leaning: np.ndarray, known: np.ndarray, least: float, abstention: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    classes, posts = len(odds), len(abstention)
-    features, scores = np.zeros((posts, 2 * classes), np.float32), np.full((posts, classes - 1), -100, np.float32)
-    label, votes = np.full(posts, -1, np.int64), np.zeros(classes, np.float32)
-    first = 0
-    while first < len(windows):
-        post, last = windows[first, 0], first + 1
-        while last < len(windows) and windows[last, 0] == post:
-            last += 1
-        if known[first:last].mean() < least:
-            abstention[post], first = LANGUAGE, last
+    windows: np.ndarray,
+    leaning: np.ndarray,
+    profiles: np.ndarray,
+    familiarity: np.ndarray,
+    min_familiarity: float,
+    abstention: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Averages each post's familiar windows and counts their votes. Marks a post that is half foreign or more."""
+    classes = len(leaning)
+    features = np.zeros((len(abstention), classes + len(profiles)), np.float32)
+    label, votes = np.full(len(abstention), -1, np.int64), np.zeros(classes, np.float32)
+    last = 0
+    while last < len(windows):
+        post, first, last = windows[last, 0], last, last + windows[last, 3]
+        familiar = 0
+        for window in range(first, last):
+            familiar += familiarity[window] >= min_familiarity
+        if 2 * familiar <= last - first:
+            abstention[post] = LANGUAGE
             continue
         votes[:] = 0
-        share = np.float32(1 / (last - first))
+        share = np.float32(1 / familiar)
         for window in range(first, last):
-            best = 0
-            for each in range(classes):
-                features[post, each] += leaning[each, window] * share
-                features[post, classes + each] += odds[each, window] * share
-                best = each if odds[each, window] > odds[best, window] else best
-            votes[best] += 4
+            if familiarity[window] >= min_familiarity:
+                best = 0
+                for each in range(classes):
+                    features[post, each] += leaning[each, window] * share
+                    best = each if leaning[each, window] > leaning[best, window] else best
+                for each in range(len(profiles)):
+                    features[post, classes + each] += profiles[each, window] * share
+                votes[best] += 4  # more than mean scores can differ by, so they only break ties
         best = 0
         for each in range(1, classes):
-            scores[post, each - 1] = 100 * features[post, each]
             best = each if votes[each] + features[post, each] > votes[best] + features[post, best] else best
-        label[post], first = best - 1, last
-    return features, scores, label
+        label[post] = best - 1
+    return features, label

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .dictionary import ZERO_WEIGHT, address
+from .dictionary import ZERO_WEIGHT, addresses
 from .grams import MAX_GRAMS, cut_windows, key_buffer, list_grams
 from .normalise import BLANK, normalise, origins
 from .post_level import PostLevel
@@ -17,7 +17,7 @@ def find_spans(level: PostLevel, text: str, group: int) -> list[tuple[int, int]]
     if abstention[0]:
         return []
     characters = characters[: bounds[1]]
-    push = _push_per_character(level, characters, cut_windows(bounds, abstention), group)
+    push = _push_per_character(level, characters, cut_windows(bounds, abstention, level.as_in_papers), group)
     edges = np.flatnonzero(np.diff(characters != BLANK, prepend=False, append=False))
     starts, ends = edges[::2], edges[1::2]
     per_word = np.add.reduceat(push, starts)
@@ -34,14 +34,14 @@ def find_spans(level: PostLevel, text: str, group: int) -> list[tuple[int, int]]
 
 def _push_per_character(level: PostLevel, characters: np.ndarray, windows: np.ndarray, group: int) -> np.ndarray:
     dictionary = level.dictionary
-    slopes = _slopes(level, dictionary.profiles(characters, windows), group)
+    slopes = _slopes(level, dictionary.measure(characters, windows, level.as_in_papers)[1], group)
     keys, places = key_buffer(), np.empty((MAX_GRAMS, 2), np.int64)
     steps = np.zeros(len(characters) + 1)
-    for (_, start, end), slope in zip(windows, slopes, strict=True):
+    for (_, start, end, _), slope in zip(windows, slopes, strict=True):
         count = list_grams(characters[start:end], dictionary.kinds, keys, places)
-        rows, tags = np.array([address(key, dictionary.row_bits) for key in keys[:count]]).T
+        rows, tags = addresses(keys[:count], dictionary.row_bits)
         entries = dictionary.table[rows]
-        weights = (entries[:, 1 : len(slope) + 1].astype(float) - ZERO_WEIGHT) * dictionary.scales
+        weights = (entries[:, 2 : len(slope) + 2].astype(float) - ZERO_WEIGHT) * dictionary.scales[1:]
         first, last = places[:count].T
         push = weights @ slope * (entries[:, 0] == tags) / np.maximum(last - first, 1)
         np.add.at(steps, start + first, push)
@@ -51,7 +51,7 @@ def _push_per_character(level: PostLevel, characters: np.ndarray, windows: np.nd
 
 def _slopes(level: PostLevel, profiles: np.ndarray, group: int) -> np.ndarray:
     """[windows, profiles]: the mean slope on the way from an empty window to this one (integrated gradients)."""
-    count, step = len(level.dictionary.scales), 0.05
+    count, step = level.dictionary.profiles, 0.05
     way = np.ones((len(profiles), 1, 1, 8))
     way[:count] = np.linspace(0, 1, 8)
     nudges = step * np.eye(len(profiles), count + 1)[:, None, :, None]

@@ -1,18 +1,24 @@
-"""Ivakhnenko's multi-row group method of data handling (GMDH).
+"""Ivakhnenko's group method of data handling (GMDH): sequence A fits candidates, and sequence B selects among them."""
 
-Each row fits a small polynomial to every pair of a survivor and another value on sequence A. The best on sequence B
-survive into the next row, and growth stops when a row no longer improves on B.
-"""
-
+from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 
-from .polynomials import MAX_ODDS, Neuron, Points, deviation, fit_odds, terms, with_constant
+from .polynomials import Neuron, Points, design_of, terms
 
+# The reference polynomials of two values, as the values that each term multiplies.
+_LINEAR = ("", "u", "v")
+REFERENCE_POLYNOMIALS = {
+    "linear": _LINEAR,
+    "bilinear": (*_LINEAR, "uv"),
+    "quadratic": (*_LINEAR, "uv", "uu", "vv"),
+    "cubic": (*_LINEAR, "uv", "uu", "vv", "uuv", "uvv", "uuu", "vvv"),
+}
 SURVIVORS = 3
 MAX_ROWS = 10
 MIN_GAIN = 0.001
+COMBINED_TERMS = 7
 
 
 class Candidate(NamedTuple):
@@ -22,33 +28,56 @@ class Candidate(NamedTuple):
     on_b: np.ndarray
 
 
-def multi_row(a: Points, b: Points) -> list[Neuron]:
-    values_a, values_b = list(with_constant(a.inputs)), list(with_constant(b.inputs))
+class _Values:
+    """Every slot's values on both sequences, growing as neurons survive."""
 
-    def fit(factors: np.ndarray, start: np.ndarray, steps: int) -> Candidate:
-        design_a, design_b = (
-            np.array([values[i] * values[j] * values[k] for i, j, k in factors]) for values in (values_a, values_b)
-        )
-        coefficients = fit_odds(design_a, a, start, steps)
-        on_a, on_b = (np.clip(coefficients @ design, -MAX_ODDS, MAX_ODDS) for design in (design_a, design_b))
-        return Candidate(deviation(on_b, b), Neuron(factors, coefficients), on_a, on_b)
+    def __init__(self, a: Points, b: Points) -> None:
+        self._a, self._b, self.on_a, self.on_b = a, b, list(a.values), list(b.values)
 
-    inputs = range(1, len(values_a))
-    row = [fit(terms((), (x,)), np.zeros_like(a.weights), 6) for x in inputs]
-    neurons: list[Neuron] = []
-    best = np.inf
+    def candidate(self, factors: np.ndarray, start: np.ndarray | None = None) -> Candidate:
+        a, design = self._a, design_of(factors, self.on_a)
+        coefficients = a.fit(design) if start is None else a.fit(design, start, steps=3)
+        on_a, on_b = (np.clip(coefficients @ each, *a.limits) for each in (design, design_of(factors, self.on_b)))
+        return Candidate(self._b.deviation(on_b), Neuron(factors, coefficients, a.limits), on_a, on_b)
+
+    def singles(self, inputs: list[int]) -> list[Candidate]:
+        return [self.candidate(terms((), (slot,))) for slot in inputs]
+
+
+def multi_row(a: Points, b: Points, inputs: list[int], polynomial: str) -> list[Neuron]:
+    """Each row pairs the last row's survivors with each other and with the inputs, until B stops improving."""
+    values, best = _Values(a, b), np.inf
+    just_u = np.array([term == "u" for term in REFERENCE_POLYNOMIALS[polynomial]], np.float32)
+    row, neurons = values.singles(inputs), list[Neuron]()
     for _ in range(MAX_ROWS):
         survivors = sorted(row, key=lambda each: each.criterion)[:SURVIVORS]
-        if survivors[0].criterion > best * (1 - MIN_GAIN):
+        if survivors[0].criterion >= best * (1 - MIN_GAIN):
             break
-        best, slots = survivors[0].criterion, range(len(values_a), len(values_a) + len(survivors))
-        for survivor in reversed(survivors):
+        best, first = survivors[0].criterion, len(values.on_a)
+        for survivor in reversed(survivors):  # the last neuron is the network's output
             neurons.append(survivor.neuron)
-            values_a.append(survivor.on_a)
-            values_b.append(survivor.on_b)
+            values.on_a.append(survivor.on_a)
+            values.on_b.append(survivor.on_b)
         row = [
-            fit(terms((), (u,), (v,), (u, v), (u, u), (v, v)), values_a[u], 2)
-            for u in slots
-            for v in [*inputs, *range(slots.start, u)]
+            values.candidate(_reference(polynomial, u=u, v=v), start=just_u)
+            for u in range(first, len(values.on_a))
+            for v in [*inputs, *range(first, u)]
         ]
     return neurons
+
+
+def combinatorial(a: Points, b: Points, inputs: list[int]) -> list[Neuron]:
+    """Tries every subset of the most promising terms of the full quadratic polynomial."""
+    values = _Values(a, b)
+    strongest = [inputs[at] for at in np.argsort([each.criterion for each in values.singles(inputs)])[:3]]
+    pool = [(slot,) for slot in inputs] + list(combinations_with_replacement(strongest, 2))
+    full = values.candidate(terms((), *pool))
+    sway = np.abs(full.neuron.coefficients) * design_of(full.neuron.factors, a.values).std(axis=1)
+    promising = np.argsort(-sway[1:])[:COMBINED_TERMS] + 1
+    subsets = ([0, *subset] for size in range(len(promising)) for subset in combinations(promising, size + 1))
+    candidates = (values.candidate(full.neuron.factors[subset], full.neuron.coefficients[subset]) for subset in subsets)
+    return [min(candidates, key=lambda each: each.criterion).neuron]
+
+
+def _reference(polynomial: str, **slots: int) -> np.ndarray:
+    return terms(*(tuple(slots[name] for name in term) for term in REFERENCE_POLYNOMIALS[polynomial]))

@@ -3,53 +3,98 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from ..network import DEGREE, LARGEST, Networks
 
-MAX_ODDS = 15.0
-
-
-class Points(NamedTuple):
-    """One sequence of observation points."""
-
-    inputs: np.ndarray  # [inputs, points]
-    ours: np.ndarray  # the papers' "Our" (+100) against "Alien" (-100)
-    weights: np.ndarray
+MAX_ODDS = 30.0
+RIDGE = 0.3
 
 
 class Neuron(NamedTuple):
     factors: np.ndarray  # [terms, DEGREE] slots, numbered as if this network stood alone
     coefficients: np.ndarray
-    limits: tuple[float, float] = (-MAX_ODDS, MAX_ODDS)
+    limits: tuple[float, float]
+
+
+class Points(NamedTuple):
+    """One sequence of observation points.
+
+    As in the papers, a polynomial is fitted to +100 and -100 by least squares. Otherwise it gives the log-odds, and is
+    fitted by likelihood, which does not punish it for being very sure and right.
+    """
+
+    values: np.ndarray  # f32[1 + inputs, points]: the constant, then the inputs
+    ours: np.ndarray  # 1 for the papers' "Our", 0 for "Alien"
+    weights: np.ndarray
+    as_in_papers: bool
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        return (-100, 100) if self.as_in_papers else (-MAX_ODDS, MAX_ODDS)
+
+    def deviation(self, output: np.ndarray) -> float:
+        """The papers' external criterion: the root mean square distance of the scores from +100 and -100."""
+        score = output if self.as_in_papers else 100 * np.tanh(output / 2)
+        return float(np.sqrt((score - (200 * self.ours - 100)) ** 2 @ self.weights / self.weights.sum()))
+
+    def fit(self, design: np.ndarray, start: np.ndarray | None = None, steps: int = 10) -> np.ndarray:
+        """Coefficients of `design[terms, points]`, by Newton steps from `start`, each halved until it helps."""
+        if self.as_in_papers:
+            return _solve(design * self.weights @ design.T, design @ (self.weights * (200 * self.ours - 100)))
+        coefficients = np.zeros(len(design), np.float32) if start is None else start
+        odds = coefficients @ design
+        loss = self._loss(odds, coefficients)
+        for _ in range(steps):
+            chance = 0.5 + 0.5 * np.tanh(odds / 2)
+            gradient = design @ ((self.ours - chance) * self.weights) - RIDGE * coefficients
+            step = _solve(design * (chance * (1 - chance) * self.weights) @ design.T, gradient)
+            change = step @ design
+            for length in (1, 0.3, 0.1, 0.02):
+                if (lower := self._loss(odds + length * change, coefficients + length * step)) < loss:
+                    break
+            else:
+                break
+            coefficients, odds, loss = coefficients + length * step, odds + length * change, lower
+        return coefficients
+
+    def _loss(self, odds: np.ndarray, coefficients: np.ndarray) -> float:
+        surprise = np.log(1 + np.exp(-np.minimum(np.abs(odds), MAX_ODDS))) + np.maximum(odds, 0) - odds * self.ours
+        return surprise @ self.weights + RIDGE / 2 * coefficients @ coefficients
+
+
+def _solve(gram: np.ndarray, moments: np.ndarray) -> np.ndarray:
+    ridge = np.diag(RIDGE + 1e-5 * gram.diagonal())
+    return np.linalg.solve(gram.astype(np.float64) + ridge, moments).astype(np.float32)
 
 
 def terms(*products: tuple[int, ...]) -> np.ndarray:
     return np.array([product + (0,) * (DEGREE - len(product)) for product in products], np.int32)
 
 
-def with_constant(inputs: np.ndarray) -> np.ndarray:
-    return np.vstack([np.ones(inputs.shape[1], np.float32), inputs])
+def design_of(factors: np.ndarray, values: np.ndarray | list[np.ndarray]) -> np.ndarray:
+    design = np.empty((len(factors), len(values[0])), np.float32)
+    for term, (first, *others) in zip(design, factors.tolist(), strict=True):
+        term[:] = values[first]
+        for slot in filter(None, others):
+            term *= values[slot]
+    return design
 
 
-def deviation(odds: np.ndarray, points: Points) -> float:
-    """The papers' external criterion: the root mean square distance of the scores from +100 and -100."""
-    return 200 * float(np.sqrt(np.average((expit(odds) - points.ours) ** 2, weights=points.weights)))
+def outputs_of(neurons: list[Neuron], points: Points) -> list[np.ndarray]:
+    values = list(points.values)
+    for neuron in neurons:
+        values.append(np.clip(neuron.coefficients @ design_of(neuron.factors, values), *neuron.limits))
+    return values[len(points.values) :]
 
 
-def fit_odds(design: np.ndarray, points: Points, start: np.ndarray, steps: int) -> np.ndarray:
-    """Coefficients of `design[terms, points]` for the log-odds, by Newton steps from the log-odds `start`."""
-    coefficients = np.zeros(len(design))
-    for _ in range(steps):
-        chance = expit(start)
-        curvature = np.maximum(chance * (1 - chance), 1e-4) * points.weights
-        weighted = design * curvature
-        gram = (weighted @ design.T).astype(np.float64)
-        gram[np.diag_indices_from(gram)] *= 1 + 1e-5
-        gram[np.diag_indices_from(gram)] += 0.1
-        coefficients = np.linalg.solve(gram, weighted @ start + design @ ((points.ours - chance) * points.weights))
-        start = np.clip(coefficients.astype(np.float32) @ design, -MAX_ODDS, MAX_ODDS)
-    return coefficients.astype(np.float32)
+def refitted(neurons: list[Neuron], points: Points) -> list[Neuron]:
+    """The same structure with coefficients fitted on `points`: GMDH's last step, once B has done its selecting."""
+    values, fitted = list(points.values), []
+    for neuron in neurons:
+        design = design_of(neuron.factors, values)
+        fitted.append(neuron._replace(coefficients=points.fit(design, neuron.coefficients)))
+        values.append(np.clip(fitted[-1].coefficients @ design, *neuron.limits))
+    return fitted
 
 
 def assemble(input_limits: np.ndarray, networks: list[list[Neuron]]) -> Networks:

@@ -1,0 +1,56 @@
+"""Trains the second level of the model on the authors' timelines."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..author_level import AuthorLevel, odds_of, run_through, summarise
+from ..card import Contest
+from ..evaluation.simulation import LONG_LIFE, long_lives, worth_simulating
+from ..evaluation.timelines import Evidence, Progress
+from .contest import Observations, compete
+from .sample import Accounts
+
+FADE = 0.97
+MIN_POSTS = 5
+# Timelines are also cut into pieces of these lengths, to show the networks many more beginnings than there are authors.
+PIECES = (6, 25)
+_NO_BAR = np.array([[1], [0]], np.float32)
+_KNOTS = np.array([50, 100, 200, 500, 1_000, 3_000, LONG_LIFE])
+
+
+def min_posts_for(evidence: Evidence) -> int:
+    """Fewer than the usual five when the training accounts themselves have few posts."""
+    return int(np.clip(np.median(evidence.totals) // 2, 1, MIN_POSTS))
+
+
+def train_author_level(
+    evidence: Evidence, accounts: Accounts, learner: str, rng: np.random.Generator, progress: Progress
+) -> tuple[AuthorLevel, list[Contest]]:
+    counts = [(evidence.counted - 1) % length + 1 for length in PIECES] + [evidence.counted]
+    inputs = np.hstack([summarise(run_through(each, evidence.features, FADE), each, FADE) for each in counts])
+    author, counted = np.tile(evidence.author, len(counts)), np.concatenate(counts)
+    # Every author weighs the same, and looks that come too early for a verdict weigh little.
+    weight = np.where(counted < min_posts_for(evidence), 0.3, 1) / np.sqrt(np.tile(evidence.place, len(counts)))
+    weight *= (accounts.weight / np.bincount(author, weight, evidence.authors).clip(1e-9))[author]
+    label = accounts.label[author]
+    fields = [np.ones(len(label), bool)] + [label > 0] * accounts.label.max()
+    networks, results = compete(
+        Observations(inputs, label, accounts.sequence[author], weight), fields, learner, rng, progress
+    )
+    level = AuthorLevel(networks, FADE, _NO_BAR)
+    return replace(level, bar=_rising_bar(level, evidence, accounts)), results
+
+
+def _rising_bar(level: AuthorLevel, evidence: Evidence, accounts: Accounts) -> np.ndarray:
+    """More looks give more chances of a false alarm. The bar takes off what the riskiest ordinary authors gain."""
+    authors = worth_simulating(evidence, accounts.label == 0)
+    if not len(authors):
+        return _NO_BAR
+    peaks = odds_of(np.array([life[_KNOTS - 1] for life in long_lives(level, evidence, authors, MIN_POSTS)]))
+    riskiest = np.sort(peaks, axis=0)[-max(len(authors) // 50, 1) :].mean(axis=0)
+    rise = riskiest - riskiest[0]
+    # Beyond the simulation the bar goes on rising, by as much for each tenfold as it did for the last.
+    tenfolds = np.arange(1, 5)
+    further = rise[-1] + (rise[-1] - rise[_KNOTS == LONG_LIFE // 10]) * tenfolds
+    return np.array([[*_KNOTS, *LONG_LIFE * 10**tenfolds], [*rise, *further]], np.float32)

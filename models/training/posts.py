@@ -1,0 +1,61 @@
+"""Trains the first level of the model, and scores every training post with weights that never saw its author."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..alphabet import build_alphabet
+from ..card import Contest
+from ..dictionary import Dictionary
+from ..evaluation.corpus import Corpus
+from ..evaluation.timelines import Progress, score_all
+from ..post_level import PostLevel, PostScores
+from .contest import Observations, compete
+from .profiles import Windows
+from .sample import FOLDS, Accounts
+from .settings import Settings
+
+# The share of the training windows that is given up as unfamiliar, so that hardly any foreign ones pass.
+UNFAMILIAR_SHARE = 0.015
+
+
+def train_post_level(
+    windows: Windows,
+    dictionaries: list[Dictionary],
+    accounts: Accounts,
+    settings: Settings,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> tuple[PostLevel, list[Contest]]:
+    """`dictionaries` has one fitted without each fold, then the finished one."""
+    author, papers = windows.author, settings.as_in_papers
+    familiarity, inputs = np.empty(len(author)), np.empty((dictionaries[0].profiles + 2, len(author)), np.float32)
+    for fold in range(FOLDS):
+        held = accounts.fold[author] == fold
+        familiarity[held], inputs[:, held] = dictionaries[fold].measure(windows.characters, windows.own[held], papers)
+    weight = np.ones(len(author)) if papers else accounts.weight[author] / np.sqrt(np.bincount(author)[author])
+    seen = Observations(inputs, windows.label, accounts.sequence[author], weight, papers)
+    everyone = [np.ones(len(author), bool)] * (windows.label.max() + 1)
+    networks, results = compete(seen, everyone, settings.learner, rng, progress)
+    foreign, _ = dictionaries[-1].measure(windows.characters, windows.cuts[len(author) :], papers)
+    return PostLevel(
+        build_alphabet(), dictionaries[-1], networks, _min_familiarity(familiarity, foreign), papers
+    ), results
+
+
+def _min_familiarity(own: np.ndarray, foreign: np.ndarray) -> float:
+    """Halfway between the typical own and foreign window, unless that would give up too many of our own."""
+    halfway = (np.median(own) + np.median(foreign)) / 2
+    return float(min(np.quantile(own, UNFAMILIAR_SHARE), halfway + 0.25 * (np.median(own) - halfway)))
+
+
+def score_out_of_fold(
+    level: PostLevel, dictionaries: list[Dictionary], corpus: Corpus, accounts: Accounts
+) -> PostScores:
+    held = [np.flatnonzero(accounts.fold[corpus.author] == fold) for fold in range(FOLDS)]
+    parts = [
+        score_all(replace(level, dictionary=dictionary), [corpus.texts[at] for at in posts])
+        for dictionary, posts in zip(dictionaries, held, strict=False)
+    ]
+    order = np.argsort(np.concatenate(held))
+    return PostScores(*(np.concatenate(columns)[order] for columns in zip(*parts, strict=True)))

@@ -1,0 +1,41 @@
+"""What can be chosen about training. The defaults were found by cross-validation inside the training set."""
+
+from dataclasses import dataclass
+
+from ..grams import WORDS
+
+METHODS = ("profiles", "paper")
+CRITERIA = ("information", "chi-square", "frequency")
+LEARNERS = ("gmdh", "combinatorial", "neural", "linear", "best")
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: str = "profiles"
+    criterion: str = "information"
+    sufficiency: float = 0.99  # the share of a group's informativeness that its dictionary must hold
+    runs: tuple[int, ...] = ()  # lengths of the character combinations; the method's own if empty
+    learner: str = "gmdh"
+    false_alarms: float = 0.005
+    seed: int = 0
+
+    @property
+    def as_in_papers(self) -> bool:
+        return self.method == "paper"
+
+    @property
+    def run_lengths(self) -> list[int]:
+        return sorted(set(self.runs)) or ([1] if self.as_in_papers else [3, 5])
+
+    @property
+    def kinds(self) -> int:
+        return sum(1 << length - 1 for length in self.run_lengths) | (0 if self.as_in_papers else WORDS)
+
+
+@dataclass(frozen=True)
+class About:
+    """The parts of the model card that only the person who trains can know."""
+
+    data: str = "not stated"
+    credit: str = "not stated"
+    limits: tuple[str, ...] = ()
