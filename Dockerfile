@@ -3,7 +3,8 @@ FROM python:3.11.14-bookworm AS build
 COPY . /source
 RUN python -m venv --without-pip /opt/trollwatch \
     && pip --python /opt/trollwatch/bin/python install --no-cache-dir \
-        --constraint /source/constraints.txt '/source[telegram]'
+        --constraint /source/constraints.txt '/source[telegram]' \
+    && find /opt/trollwatch/lib -type d -name tests -prune -exec rm -r {} +
 
 FROM python:3.11.14-slim-bookworm
 # Kernels for a generic CPU load on any machine, where those for the builder's would be compiled again.

@@ -74,9 +74,12 @@ groups:
           summary: The posts topic is getting records that are no posts.
           runbook: docs/runbook.md#trollwatchdeadletters
 
-      # Three polls of the slowest source, a feed.
+      # Three polls of the slowest source, a feed. A firehose can also fall silent on a healthy connection.
       - alert: TrollwatchSourceSilent
-        expr: time() - trollwatch_source_last_contact_timestamp_seconds{job="trollwatch"} > 900
+        expr: |
+          time() - trollwatch_source_last_contact_timestamp_seconds{job="trollwatch"} > 900
+          or time() - trollwatch_source_last_post_timestamp_seconds{job="trollwatch"} > 900
+            and on (job, name) increase(trollwatch_source_events_total{job="trollwatch", event="posts"}[1d]) > 100000
         for: 5m
         labels: { severity: critical }
         annotations:

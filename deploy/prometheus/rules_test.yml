@@ -135,6 +135,24 @@ tests:
               summary: Source bluesky gives no sign of life.
               runbook: docs/runbook.md#trollwatchsourcesilent
 
+  - name: a firehose that stops on a healthy connection, but not a small source
+    interval: 1m
+    input_series:
+      - { series: 'trollwatch_source_last_post_timestamp_seconds{job="trollwatch", name="bluesky"}', values: 60x30 }
+      - series: 'trollwatch_source_events_total{job="trollwatch", name="bluesky", event="posts"}'
+        values: 0 200000x29
+      - { series: 'trollwatch_source_last_post_timestamp_seconds{job="trollwatch", name="rss"}', values: 60x30 }
+      - { series: 'trollwatch_source_events_total{job="trollwatch", name="rss", event="posts"}', values: 0 20x29 }
+    alert_rule_test:
+      - { alertname: TrollwatchSourceSilent, eval_time: 10m, exp_alerts: [] }
+      - alertname: TrollwatchSourceSilent
+        eval_time: 24m
+        exp_alerts:
+          - exp_labels: { job: trollwatch, severity: critical, name: bluesky }
+            exp_annotations:
+              summary: Source bluesky gives no sign of life.
+              runbook: docs/runbook.md#trollwatchsourcesilent
+
   - name: a day without a post, but not a quiet night
     interval: 5m
     input_series:
