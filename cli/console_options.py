@@ -48,6 +48,10 @@ class Pages:
         hosts = (re.sub(r":\d+$", "", name.strip().lower()) for names in self.allowed_host for name in names.split(","))
         return Access(password, analysts, frozenset(filter(None, hosts)))
 
+    def require_safe(self, service: Service) -> None:
+        if not self.access.is_safe_on(service.host):
+            raise click.UsageError(NEEDS_PASSWORD)
+
     @contextmanager
     def serving(
         self, service: Service, backend: "Backend", tap: "Tap", retention_days: int, notice: str = ""
@@ -56,8 +60,7 @@ class Pages:
         from ..console.console import Console
         from ..console.desk import Desk
 
-        if not self.access.is_safe_on(service.host):
-            raise click.UsageError(NEEDS_PASSWORD)
+        self.require_safe(service)
         console = Console(Desk(backend, retention_days, self.flood_cap), tap)
         with console.running(), service.serving(make_app(console, self.access, notice)) as address:
             note(f"The console is at {address}")

@@ -20,8 +20,8 @@ def make_app(console: Console, access: Access, notice: str = "") -> web.Applicat
     for module in pkgutil.iter_modules(pages.__path__):
         importlib.import_module(f"{pages.__name__}.{module.name}")
     app = web.Application(handler_args={"max_line_size": _LONGEST_ADDRESS, "max_field_size": _LONGEST_ADDRESS})
-    for probe in probes(readiness=console.readiness).router.routes():
-        app.router.add_route(probe.method, probe.get_info()["path"], probe.handler)
+    for probe in probes(readiness=console.readiness).router.resources():
+        app.router.register_resource(probe)
     app[CONSOLE], app[NOTICE] = console, notice
     app.middlewares.append(guard(access))
     app.on_response_prepare.append(add_headers)

@@ -21,11 +21,13 @@ class Console:
         self.desk, self.tap = desk, tap
         self.problems = {"cases": "The cases are still loading, so these pages are incomplete."}
         self._stop = threading.Event()
+        self._loaded = False
         self._tidy_at = self._gauges_at = 0.0
         self._erasures: list[tuple[str, str]] = []
 
     def readiness(self) -> str | None:
-        return self.problems.get("cases")
+        """Once loaded, the pages are worth serving even while the monitor is out of reach."""
+        return None if self._loaded else self.problems.get("cases")
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -56,6 +58,8 @@ class Console:
         for _ in self.desk.catching_up():
             if self._stop.is_set():
                 return
+        self._loaded = True
+        self.problems.pop("cases", None)
         book, now = self.desk.book, time.monotonic()
         if (erasures := book.erasures()) != self._erasures:
             self._erasures, self._tidy_at = erasures, 0

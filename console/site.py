@@ -8,8 +8,9 @@ These functions run in a pool of threads, so they may block. A `ConsoleError` be
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple
 
 from aiohttp import web
@@ -23,6 +24,7 @@ from .markup import TEMPLATES, address
 
 Context = dict[str, Any]
 PAGE_SIZE = 50
+_PARTS_AT_ONCE = 500
 CONSOLE, NOTICE = web.AppKey("console", Console), web.AppKey("notice", str)
 
 
@@ -109,9 +111,15 @@ def case_section(template: str) -> Callable[[Callable[[Visit, Case], Context]], 
     return lambda view: CASE_SECTIONS.append((template, view))
 
 
-def download(body: bytes, name: str, content_type: str) -> web.Response:
+def download(parts: Iterator[bytes], name: str, content_type: str) -> web.Response:
+    """Sent as it is made, so its size does not matter."""
+
+    async def body() -> AsyncIterator[bytes]:
+        while chunk := await asyncio.to_thread(list, islice(parts, _PARTS_AT_ONCE)):
+            yield b"".join(chunk)
+
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return web.Response(body=body, content_type=content_type, charset="utf-8", headers=headers)
+    return web.Response(body=body(), content_type=content_type, charset="utf-8", headers=headers)
 
 
 def _html(text: str, status: int = 200) -> web.Response:

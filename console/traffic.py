@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from .reposts import Reposts
 
-SILENT_SECONDS = 900  # longer than any source's pause between polls
+SILENT_SECONDS = 360  # longer than any source's default pause between polls
 STEP_SECONDS, STEPS = 2, 150
 _RATE_STEPS = 5
 

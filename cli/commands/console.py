@@ -10,7 +10,7 @@ from ...console.sink_tap import SinkTap
 from .. import settings
 from ..backend_options import opened_backend
 from ..broker_options import optional_broker_options, partitions_option
-from ..console_options import NEEDS_PASSWORD, Pages, console_options
+from ..console_options import Pages, console_options
 from ..service import Service, service_options, stop_signal
 from ..watch_options import state_option
 
@@ -36,8 +36,7 @@ def command(
     pages: Pages,
 ) -> None:
     """Serve the analyst's pages beside Kafka, or on the state folder of a finished `run`."""
-    if not pages.access.is_safe_on(service.host):
-        raise click.UsageError(NEEDS_PASSWORD)
+    pages.require_safe(service)
     stop = stop_signal()
     with ExitStack() as stack:
         backend = stack.enter_context(opened_backend(state, cluster, partitions))

@@ -3,14 +3,13 @@
 import re
 from typing import cast
 
-from aiohttp import web
 from yarl import URL
 
 from ...connectors.post import MAX_NAME_CHARACTERS
+from ...stream.controls import Ask
 from ..entries import Action, ConsoleError, Subject
-from ..labelled import labelled_lines
 from ..markup import address
-from ..site import PAGE_SIZE, Context, Tab, Visit, action, download, page, route
+from ..site import PAGE_SIZE, Context, Tab, Visit, action, page
 from .queue import filters_in, selection_in
 
 _ON_CASES, _ON_AUTHORS = ("confirm", "dismiss", "note"), ("allow", "unallow", "watch", "unwatch")
@@ -24,7 +23,7 @@ def decide(visit: Visit) -> str:
         raise ConsoleError("Choose what to do, and a reason for it.")
     subjects = [visit.case(each).subject for each in dict.fromkeys(visit.values.getall("case", []))]
     if verb in _ON_AUTHORS:
-        subjects = list(dict.fromkeys(Subject(*each[:2]) for each in subjects)) or [_author_in(visit)]
+        subjects = list(dict.fromkeys(Subject(*each[:2]) for each in subjects)) or _authors_in(visit)
     batch = visit.console.desk.decide(visit.analyst, cast(Action, verb), subjects, reason, visit["note"].strip())
     if visit["advance"] and reason:
         following = next(visit.book.cases(selection_in(visit), 1), None)
@@ -46,17 +45,16 @@ def audit(visit: Visit) -> Context:
     return {"entries": entries[:PAGE_SIZE], "more": len(entries) > PAGE_SIZE, "undoable": undoable}
 
 
-@route("/labelled.jsonl")
-def labelled(visit: Visit) -> web.Response:
-    return download(b"".join(labelled_lines(visit.book)), "labelled.jsonl", "application/jsonl")
-
-
-def _author_in(visit: Visit) -> Subject:
-    """A form would alter some characters of an id, so the pages give it in the address."""
-    platform, author = visit["platform"].strip(), visit.request.query.get("author") or visit["author"].strip()
+def _authors_in(visit: Visit) -> list[Subject]:
+    """A form would alter some characters of an id, so the pages give it in the address. Only a typed one is a field."""
+    if "author" in visit.request.query:
+        return [Subject(visit["platform"] or None, visit["author"])]
+    platform, author = visit["platform"].strip(), visit["author"].strip()
     if not author or max(len(author), len(platform)) > MAX_NAME_CHARACTERS:
         raise ConsoleError("Tick a case, or give the author's id as their posts carry it.")
-    return Subject(platform or None, author)
+    # A listing under the wrong platform would silently do nothing.
+    known = [] if platform else visit.console.desk.backend.ask(Ask(author))
+    return [Subject(report.platform, author) for report in known] or [Subject(platform or None, author)]
 
 
 def _back(visit: Visit) -> URL:

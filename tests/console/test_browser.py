@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from prometheus_client import REGISTRY
 
 from support.needs import unavailable
 from support.program import wait_for
@@ -51,6 +52,7 @@ def test_a_shift_by_keyboard_alone(serve, page):
     site.send([post for n in range(8) for post in posts_by(f"suspect-{n}", "headlines", 12)])
     expect(page.locator(".flood")).to_contain_text("3 held")
     expect(page.locator("tbody tr")).to_have_count(5)
+    wait_for(lambda: REGISTRY.get_sample_value("trollwatch_console_held_alerts") == 3)
 
     press(page, "g", "q")
     press(page, "j", "j", "k", "Enter")

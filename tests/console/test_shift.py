@@ -57,6 +57,9 @@ class Shift:
     def backend(self):
         return closing(KafkaBackend(self.cluster) if self.cluster else FolderBackend(self.state))
 
+    def stores(self, text):
+        return any(text in file.read_bytes() for file in self.state.glob("*.sqlite*"))
+
     def heard(self, author):
         """What a subscriber gets."""
         with self.backend() as backend:
@@ -87,9 +90,11 @@ def test_the_watch_the_lookup_and_the_amplifiers(shift):
 
 
 def test_the_lists_reach_the_monitor(shift):
-    shift.analyst.decide("allow", author="agency")
-    shift.analyst.decide("watch", author="neighbour")
-    shift.send(posts_by("agency", "headlines", 20) + posts_by("neighbour", "everyday", 6))
+    first, *later = posts_by("neighbour", "everyday", 7, platform="town")
+    shift.send([first])
+    shift.analyst.decide("allow", author="agency", platform="news")
+    wait_for(lambda: shift.analyst.submit("/decide", decision="watch", author="neighbour").is_success)
+    shift.send(posts_by("agency", "headlines", 20, platform="news") + later)
     assert shift.lookup("agency", "On the allowlist.") and shift.lookup("neighbour", "Strongest posts")
     assert not shift.heard("agency")
 
@@ -111,8 +116,8 @@ def test_a_dismissal_and_an_erasure_outlast_a_crash_a_replay_and_a_new_model(shi
         with Publisher(shift.cluster) as publisher:
             publisher.send(ALERTS, [{"key": alert.id.encode(), "value": encode(alert)} for alert in replay])
     else:
-        stored = b"".join(file.read_bytes() for file in shift.state.glob("*.sqlite*"))
-        assert b"vanishing note" not in stored and b"a.test/vanishing" not in stored
+        wait_for(lambda: not shift.stores(b"vanishing note") and not shift.stores(b"a.test/vanishing"))
+        assert shift.stores(b"A local paper")
 
     shift.restart()
     for path in "/", "/cases?status=all", "/audit", "/watchlist":

@@ -1,0 +1,36 @@
+"""The queue, one case or the decisions as a file."""
+
+from aiohttp import web
+
+from ..cases import Selection
+from ..handoff.extract import Extract
+from ..handoff.report import html_report
+from ..handoff.spreadsheet import csv_rows
+from ..handoff.stix import stix_bundle
+from ..labelled import labelled_lines
+from ..site import Visit, download, route
+from .queue import selection_in
+
+_TITLE = "Accounts that resemble known groups"
+_REPORT_CASES = 500  # the riskiest; a longer page is of no use to a reader
+_FORMATS = {
+    "html": (html_report, "text/html", _REPORT_CASES),
+    "csv": (csv_rows, "text/csv", None),
+    "json": (stix_bundle, "application/json", None),
+}
+
+
+@route("/export.{ending:html|csv|json}")
+def export(visit: Visit) -> web.Response:
+    write, content_type, limit = _FORMATS[visit["ending"]]
+    if visit["case"]:
+        case = visit.case(visit["case"])
+        selection = Selection(group=case.group, platform=case.platform or "", author=case.author)
+    else:
+        selection = selection_in(visit)
+    return download(write(Extract(visit.book, selection, _TITLE, limit)), f"cases.{visit['ending']}", content_type)
+
+
+@route("/labelled.jsonl")
+def labelled(visit: Visit) -> web.Response:
+    return download(labelled_lines(visit.book), "labelled.jsonl", "application/jsonl")
