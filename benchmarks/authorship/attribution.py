@@ -50,7 +50,9 @@ def on_pan(data: Path, vectors: str | None) -> None:
         return lambda *texts: [each.author for each in attribute(*texts, pan.BALANCED_STRENGTH, method, loaded)]
 
     solvers = {"trigram baseline": trigram_baseline, "default": ours(None)}
-    for name, solve in ({method or "winner": ours(method) for method in (*METHODS[1:], None)} if vectors else solvers).items():
+    for name, solve in (
+        {method or "winner": ours(method) for method in (*METHODS[1:], None)} if vectors else solvers
+    ).items():
         started, scores, even = time.process_time(), [], []
         for problem, truth in zip(problems, truths, strict=True):
             found = solve(problem.known, list(problem.unknown.values()))

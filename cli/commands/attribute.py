@@ -74,7 +74,7 @@ def _name_posts(
     texts = [text for _, text in asked]
     loaded = _load_vectors(vectors, chain(texts, *candidates.values()))
     with messages.progress() as report:
-        answers = attribute(candidates, texts, vectors=loaded, report=report, **choices)
+        answers = attribute(candidates, texts, vectors=loaded, progress=report, **choices)
     write_rows(row | answer._asdict() for (row, _), answer in zip(asked, answers, strict=True))
 
 

@@ -1,6 +1,6 @@
 """From texts to names: the methods compete on the known texts, and the winner names the unknown ones."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 from statistics import mean, median
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import ModelError
+from ..evaluation.timelines import Progress, quietly
 from ..normalise import MIN_LETTERS
 from .scores import Scores, unit_of_strength
 from .style import score_by_style
@@ -32,7 +33,7 @@ def attribute(
     min_strength: float = CAUTIOUS_STRENGTH,
     method: str | None = None,
     vectors: WordVectors | None = None,
-    report: Callable[[str, float | None], None] = lambda step, done: None,
+    progress: Progress = quietly,
 ) -> list[Attribution]:
     """One answer for each unknown text. `known` holds each candidate's texts.
 
@@ -57,7 +58,7 @@ def attribute(
     authors = np.repeat(np.arange(len(names)), list(map(len, each_author)))
     blocks = np.array_split(readable, ceil(len(readable) / _UNKNOWN_AT_ONCE))
     for done, block in enumerate(blocks):
-        report("Comparing texts", done / len(blocks))
+        progress("Comparing texts", done / len(blocks))
         entries = dict(_compete(passages, authors, [unknown[at] for at in map(int, block)], method, vectors))
         method = max(entries, key=lambda name: np.mean(entries[name].held_out.argmax(axis=1) == authors))
         strengths = entries[method].unknown / unit_of_strength(entries[method].held_out, authors)

@@ -2,6 +2,9 @@ import random
 
 import orjson
 import pytest
+from click.testing import CliRunner
+
+from trollwatch.cli.main import main
 
 
 class Writer:
@@ -42,3 +45,18 @@ def posts_file(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture
+def run():
+    return lambda *arguments: CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture
+def rows(run):
+    def succeed(*arguments):
+        done = run(*arguments)
+        assert done.exit_code == 0, done.output
+        return list(map(orjson.loads, done.stdout.splitlines()))
+
+    return succeed

@@ -1,0 +1,67 @@
+from pathlib import Path
+
+import click
+
+from ...connectors.files import FileOptions
+from ...models import load, save
+from .. import messages, settings
+from ..author_texts import read_all, texts_by_author
+from ..file_options import FILE, file_options
+from ..model_files import false_alarms_option, in_writable_folder, refuse_to_overwrite
+from ..model_option import model_option
+from ..results import write_rows
+
+
+@settings.command
+@click.argument("file", type=FILE)
+@settings.option("--like", type=FILE, help="A file of example posts: two are enough, and more are better.")
+@settings.option("--like-author", "like_authors", metavar="ID", multiple=True, help="An example account in FILE.")
+@settings.option("--top", type=click.IntRange(1), show_default="all", help="How many authors to list.")
+@settings.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=lambda context, parameter, path: path and in_writable_folder(context, parameter, path),
+    help="Save --model with this group added.",
+)
+@settings.option("--name", default="look-alike", help="What the saved model calls the group.")
+@settings.option("--alone", is_flag=True, help="Save a model that has only this group.")
+@false_alarms_option(default="1%")
+@model_option
+@file_options
+def command(
+    file: Path,
+    like: Path | None,
+    like_authors: tuple[str, ...],
+    top: int | None,
+    out: Path | None,
+    name: str,
+    alone: bool,
+    false_alarms: float,
+    model_path: Path,
+    file_options: FileOptions,
+) -> None:
+    """Rank the authors in FILE by likeness to a few example posts or accounts."""
+    from ...models.lookalikes import can_carry, rank_authors, watching_model
+
+    if not like and not like_authors:
+        raise click.UsageError("Give examples: a file of posts with --like, or accounts in FILE with --like-author.")
+    if out:
+        for source in (file, like or file):
+            refuse_to_overwrite(source, out)
+    authors = texts_by_author(read_all(file, file_options))
+    if missing := [each for each in like_authors if each not in authors]:
+        raise click.UsageError(f"{file} has no author {', '.join(missing)}. Check the id and --columns author=NAME.")
+    given = texts_by_author(read_all(like, file_options)) if like else {}
+    examples = list(({each: authors[each] for each in like_authors} | given).values())
+    others = {each: texts for each, texts in authors.items() if each not in given and each not in like_authors}
+    with messages.progress() as progress:
+        ranking = rank_authors(examples, others, progress)
+        if out:
+            base = load(model_path)
+            if not alone and not can_carry(base, examples):
+                messages.note("--model cannot read these examples, so the saved model has only the new group.")
+                alone = True
+            model = watching_model(base, name, examples, others, ranking, false_alarms, alone, progress)
+            save(model, out)
+            messages.note(f"Saved {out}, with the groups {', '.join(model.groups)}. {model.facts.limits[-1]}")
+    write_rows(each._asdict() for each in ranking[:top])
