@@ -49,7 +49,7 @@ def press(page, *keys):
 def test_a_shift_by_keyboard_alone(serve, page):
     site = serve()
     page.goto(site.address)
-    site.send([post for n in range(8) for post in posts_by(f"suspect-{n}", "headlines", 12)])
+    site.send([post for n in range(8) for post in posts_by(f"suspect-{n}", "outrage", 12)])
     expect(page.locator(".flood")).to_contain_text("3 held")
     expect(page.locator("tbody tr")).to_have_count(5)
     wait_for(lambda: REGISTRY.get_sample_value("trollwatch_console_held_alerts") == 3)
@@ -77,7 +77,7 @@ def test_hostile_text_in_every_field_stays_text(serve, page, tmp_path):
     model = dataclasses.replace(bundled(), groups=tuple(HOSTILE + group for group in bundled().groups))
     save(model, tmp_path / "hostile.model")
     site, author = serve(model=tmp_path / "hostile.model"), f" {HOSTILE}\n\u202e"
-    posts = posts_by(author, "headlines", 12, platform=HOSTILE, handle=HOSTILE + "w" * 1500)
+    posts = posts_by(author, "outrage", 12, platform=HOSTILE, handle=HOSTILE + "w" * 1500)
     for number, post in enumerate(posts):
         # Links are not scored, so the author is still flagged.
         post.text += " https://a.test/<img/class=injected/src=x/onerror=alert(1)>" + "w" * 500

@@ -126,7 +126,7 @@ def test_an_erasure_wins_in_any_order_of_arrival():
 
 
 def test_a_ruling_lost_in_a_crash_is_sent_again(desk, runner):
-    runner.store("test", Batch(posts_by("suspect", "headlines", 30)))
+    runner.store("test", Batch(posts_by("suspect", "outrage", 30)))
     desk.catch_up()
     (case,) = desk.book.cases(Selection())
     dismissal = new_entry("1", "first", "dismiss", case.subject, reason="Wrong group")

@@ -3,7 +3,7 @@
 import dataclasses
 import subprocess
 import uuid
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import msgspec
 import pytest
@@ -23,17 +23,18 @@ from trollwatch.stream.alerts import encode
 
 
 class Shift:
-    def __init__(self, folder, broker):
-        self.folder, self.model, self.state = folder, folder / "current.model", folder / "state"
+    def __init__(self, folder, broker, stack):
+        self.serve = lambda *command, **options: stack.enter_context(Service(folder, *command, *self.where, **options))
+        self.model, self.state = folder / "current.model", folder / "state"
         save(bundled(), self.model)
         self.cluster = broker and Cluster(broker, f"shift-{uuid.uuid4().hex[:8]}")
         self.where = ("--broker", broker, "--topic-prefix", self.cluster.prefix) if broker else ("--state", self.state)
-        self.worker = broker and Service(folder, "worker", *self.where, "--partitions", 2, "--model", self.model)
+        self.worker = broker and self.serve("worker", "--partitions", 2, "--model", self.model)
         self.start()
 
     def start(self):
         command = ("console", "--partitions", 2) if self.cluster else ("run", "-", "--model", self.model)
-        self.console = Service(self.folder, *command, *self.where, stdin=subprocess.PIPE).ready()
+        self.console = self.serve(*command, stdin=subprocess.PIPE).ready()
         self.scorer, self.analyst = (self.worker or self.console).ready(), Analyst(self.console.address)
 
     def restart(self):
@@ -51,7 +52,7 @@ class Shift:
         wait_for(lambda: self.scorer.metric("trollwatch_posts_total") >= before + len(posts))
 
     def flag(self, author, **fields):
-        self.send(posts_by(author, "headlines", 20, **fields))
+        self.send(posts_by(author, "outrage", 20, **fields))
         return wait_for(lambda: self.analyst.queue(q=author))[0]
 
     def backend(self):
@@ -72,10 +73,9 @@ class Shift:
 
 @pytest.fixture(scope="module", params=["run", "kafka"])
 def shift(request, tmp_path_factory):
-    shift = Shift(tmp_path_factory.mktemp("shift"), request.param == "kafka" and request.getfixturevalue("broker"))
-    yield shift
-    shift.console.kill()
-    shift.scorer.kill()
+    broker = request.param == "kafka" and request.getfixturevalue("broker")
+    with ExitStack() as stack:
+        yield Shift(tmp_path_factory.mktemp("shift"), broker, stack)
 
 
 def test_the_watch_the_lookup_and_the_amplifiers(shift):
@@ -94,7 +94,7 @@ def test_the_lists_reach_the_monitor(shift):
     shift.send([first])
     shift.analyst.decide("allow", author="agency", platform="news")
     wait_for(lambda: shift.analyst.submit("/decide", decision="watch", author="neighbour").is_success)
-    shift.send(posts_by("agency", "headlines", 20, platform="news") + later)
+    shift.send(posts_by("agency", "outrage", 20, platform="news") + later)
     assert shift.lookup("agency", "On the allowlist.") and shift.lookup("neighbour", "Strongest posts")
     assert not shift.heard("agency")
 
@@ -128,6 +128,6 @@ def test_a_dismissal_and_an_erasure_outlast_a_crash_a_replay_and_a_new_model(shi
     model = dataclasses.replace(bundled(), author_level=dataclasses.replace(levels, fade=levels.fade * 0.99))
     save(model, shift.model)
     wait_for(lambda: shift.scorer.metric("trollwatch_model_info", model=model.id))
-    shift.send(posts_by("paper", "headlines", 20, start=20))
+    shift.send(posts_by("paper", "outrage", 20, start=20))
     assert shift.lookup("paper", model.id) and shift.lookup("paper", "Dismissed by an analyst")
     assert shift.analyst.queue(status="dismissed") == [dismissed] and not shift.analyst.queue(q="paper")
