@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import compress, repeat
 from typing import Any, cast
+from unicodedata import normalize
 
 import msgspec
 from xxhash import xxh3_64_intdigest
@@ -129,7 +130,8 @@ class Assembler:
             return
         for at, text in enumerate(values["text"]):
             if not (ids[at] and authors[at]):
-                self._trail = xxh3_64_intdigest(f"{ids[at]} {authors[at]} {text}".encode(), self._trail)
+                row = normalize("NFC", f"{ids[at]} {authors[at]} {text}")
+                self._trail = xxh3_64_intdigest(row.encode(), self._trail)
                 name = f"row-{self._problems.good + at + 1}-{self._trail:016x}"
                 ids[at], authors[at] = ids[at] or name, authors[at] or name
 

@@ -59,6 +59,7 @@ def test_made_up_names_are_stable_and_differ_between_files(read):
     posts = read("text\none\nsame\nsame\n")
     assert len({post.id for post in posts}) == len({post.author for post in posts}) == 3
     assert read("A title\n\ntext\none\nsame\nsame\nmore\n")[:3] == posts
+    assert read("text\nй\n")[0].author == read("text\nи\u0306\n")[0].author
     assert {post.author for post in read("text\nother\nsame\nsame\n")}.isdisjoint(post.author for post in posts)
 
 
