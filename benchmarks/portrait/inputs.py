@@ -1,0 +1,35 @@
+"""What the benchmarks and the rebuild share: the public data sets, and the large model behind a disk cache."""
+
+import gzip
+import os
+import sqlite3
+import tempfile
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+
+from trollwatch.models.language.encoder import Encoder
+
+DATA = Path(os.environ.get("TROLLWATCH_DATA", Path(__file__).resolve().parents[3] / "shared" / "data"))
+CACHE = Path(tempfile.gettempdir(), "trollwatch-encoded.sqlite")
+
+
+def read(name: str) -> list[dict[str, Any]]:
+    with gzip.open(DATA / f"{name}.jsonl.gz") as file:
+        return [orjson.loads(line) for line in file]
+
+
+class CachedEncoder(Encoder):
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        with closing(sqlite3.connect(CACHE, timeout=60)) as cache:
+            cache.execute("CREATE TABLE IF NOT EXISTS vectors (text PRIMARY KEY, vector)")
+            known = dict(cache.execute("SELECT * FROM vectors").fetchall())
+            new = sorted(set(texts) - known.keys())
+            fresh = dict(zip(new, map(bytes, super().encode(new)), strict=True))
+            with cache:
+                cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", fresh.items())
+        return np.array([np.frombuffer(known.get(text) or fresh[text], np.float32) for text in texts])
