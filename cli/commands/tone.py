@@ -1,0 +1,58 @@
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...connectors.files import FileOptions, read_labelled, read_posts
+from ...connectors.post import Post
+from .. import settings
+from ..file_options import FILE, file_options, reading
+from ..results import Row, write_rows
+
+if TYPE_CHECKING:
+    from ...models.tone.model import Tones
+
+_POSTS_AT_ONCE = 50_000  # a word is analysed once for each batch
+
+
+@settings.command
+@click.argument("file", type=FILE)
+@settings.option(
+    "--by",
+    type=click.Choice(["post", "author", "group"]),
+    default="post",
+    help="One result for each of these. Groups are the file's labels.",
+)
+@file_options
+def command(file: Path, by: str, file_options: FileOptions) -> None:
+    """Tell the polarity and emotions of English, Russian and Ukrainian posts."""
+    with reading() as report:
+        batches = (read_labelled if by == "group" else read_posts)(file, file_options, report)
+        judged = _judged(post for post in chain.from_iterable(batches) if post.op != "delete")
+        if by == "post":
+            rows = ({"id": x.id, **t._asdict()} for xs, ts in judged for x, t in zip(xs, ts.each(), strict=True))
+            write_rows(rows)
+        else:
+            write_rows(_summaries(judged, by), [by, "posts", "balance", "negative", "positive", "emotions"])
+
+
+def _judged(posts: Iterator[Post]) -> Iterator[tuple[Sequence[Post], "Tones"]]:
+    from ...models.tone.model import tones_of
+
+    while batch := list(islice(posts, _POSTS_AT_ONCE)):
+        yield batch, tones_of([post.text for post in batch])
+
+
+def _summaries(judged: Iterable[tuple[Sequence[Any], "Tones"]], by: str) -> Iterator[Row]:
+    from ...models.tone.model import Tones
+
+    keys, parts = [], []
+    for posts, tones in judged:
+        keys += [(post.label, None) if by == "group" else (post.author, post.platform) for post in posts]
+        parts.append(tones)
+    for (name, platform), tone in Tones.joined(parts).summaries(keys).items() if parts else ():
+        emotions = {emotion: share for emotion, share in tone.emotions.items() if share}
+        who = {by: name} | ({"platform": platform} if platform else {})
+        yield who | {"posts": tone.texts, "balance": tone.balance, **tone.polarity, "emotions": emotions}
