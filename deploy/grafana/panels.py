@@ -39,7 +39,8 @@ def board(name: str, title: str, rows: dict[str, list[Panel]]) -> kinds.Dashboar
             built.with_panel(panel)
     result = built.build()
     for link in result.links or []:
-        link.placement = None  # the library's default hides it in a menu
+        # The library's default hides it in a menu.
+        link.placement = None  # pyright: ignore[reportAttributeAccessIssue]
     for position, each in enumerate(result.panels or [], 1):
         each.id_val = position
     return result

@@ -15,4 +15,4 @@ def create_topics(cluster: Cluster, partitions: int | None) -> None:
         ensure_topics(cluster, partitions)
 
 
-create_topics()
+create_topics.main()

@@ -3,4 +3,5 @@
 set -eu
 mkdir -p "$NUMBA_CACHE_DIR"
 cp -R "$(dirname "$0")/kernels/." "$NUMBA_CACHE_DIR"
+chmod -R u+w "$NUMBA_CACHE_DIR"
 exec trollwatch "$@"

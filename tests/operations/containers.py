@@ -34,13 +34,14 @@ class Image:
     """It borrows this environment's libraries, and holds its own copy of our code."""
 
     def __init__(self, folder):
-        self.folder, self.kernels = folder, folder / "kernels"
+        self.folder = folder
         shutil.copytree(ROOT / "deploy/image", folder, dirs_exist_ok=True)
         for name in re.findall(r"^!(\w+)$", (ROOT / ".dockerignore").read_text(), re.MULTILINE):
             shutil.copytree(ROOT / name, folder / "trollwatch" / name, ignore=shutil.ignore_patterns("__pycache__"))
         self.environment = ENVIRONMENT | {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
             "PYTHONPATH": str(folder),
+            "HOME": str(folder),  # so that numba has no cache to fall back on
         }
         compiling = instruction("RUN").split("&&")[0].replace("/opt/trollwatch", str(folder))
         subprocess.run(compiling, shell=True, env=self.environment, check=True)
@@ -66,6 +67,8 @@ class Container(Service):
         self.environment = image.environment | {name: moved(value) for name, value in variables.items()}
         self.environment |= {
             "NUMBA_CACHE_DIR": moved(ENVIRONMENT["NUMBA_CACHE_DIR"]),
+            "NUMBA_DEBUG_CACHE": "1",
+            "PYTHONUNBUFFERED": "1",
             "TMPDIR": str(self.scratch),
             "TROLLWATCH_HOST": "127.0.0.1",
             "TROLLWATCH_PORT": str(self.port),

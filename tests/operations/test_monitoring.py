@@ -46,7 +46,7 @@ def test_rules_and_dashboards_select_real_metrics_of_one_job(labels):
 def test_the_docs_name_real_metrics(labels):
     for page in (ROOT / "docs").rglob("*.md"):
         for name in re.findall(r"`(trollwatch_[a-z_]+)[`{]", page.read_text()):
-            assert {name, f"{name}_sum"} & labels.keys() or name == "trollwatch_csrf", page
+            assert {name, f"{name}_sum"} & labels.keys(), page
 
 
 def test_dashboards_never_add_published_posts_to_read_ones():

@@ -50,30 +50,31 @@ def assert_alerts_come_out(stack, console, password):
     assert get(console.address, auth=("analyst", password), follow_redirects=True).status_code == 200
 
 
-class TestCompose:
-    @pytest.fixture(scope="class")
-    def stack(self, image, broker, tmp_path_factory):
-        with engine(image, broker, tmp_path_factory.mktemp("compose")) as stack:
-            stack.services = compose_services(
-                stack.folder,
-                TROLLWATCH_TOPIC_PREFIX=stack.cluster.prefix,
-                TROLLWATCH_PARTITIONS=2,
-                TROLLWATCH_WEBHOOK_URL=stack.subscriber.fields()["url"],
-                TROLLWATCH_WEBHOOK_SECRET=SECRET,
-            )
-            stack.up = lambda name: stack.start(*from_compose(stack.services[name], stack.folder))
-            stack.up("passwords").completed()
-            stack.containers = {name: stack.up(name) for name in ("ingest", "worker", "console")}
-            stack.containers["worker"].ready()
-            stack.containers |= {"deliver": stack.up("deliver"), "second worker": stack.up("worker")}
-            with prometheus(stack) as stack.query:
-                yield stack
+@pytest.fixture(scope="class")
+def stack(image, broker, tmp_path_factory):
+    with engine(image, broker, tmp_path_factory.mktemp("compose")) as stack:
+        stack.services = compose_services(
+            stack.folder,
+            TROLLWATCH_TOPIC_PREFIX=stack.cluster.prefix,
+            TROLLWATCH_PARTITIONS=2,
+            TROLLWATCH_WEBHOOK_URL=stack.subscriber.fields()["url"],
+            TROLLWATCH_WEBHOOK_SECRET=SECRET,
+        )
+        stack.up = lambda name: stack.start(*from_compose(stack.services[name], stack.folder))
+        stack.up("passwords").completed()
+        stack.containers = {name: stack.up(name) for name in ("ingest", "worker", "console")}
+        stack.containers["worker"].ready()
+        stack.containers |= {"deliver": stack.up("deliver"), "second worker": stack.up("worker")}
+        with prometheus(stack) as stack.query:
+            yield stack
 
+
+class TestCompose:
     def test_every_health_check_passes(self, stack):
         for name, container in stack.containers.items():
             _, *check = stack.services[name.split()[-1]]["healthcheck"]["test"]
-            container.ready()
-            wait_for(lambda: container.execute(check).returncode == 0)  # noqa: B023
+            # A worker is unready again while the other joins.
+            wait_for(lambda container=container, check=check: container.ready().execute(check).returncode == 0)
 
     def test_alerts_reach_a_webhook_and_the_console(self, stack):
         password = (stack.folder / "passwords/console").read_text().strip()
@@ -106,14 +107,10 @@ class TestCompose:
             assert empty == set()
         assert stack.query('ALERTS{alertname="TrollwatchDeadLetters", alertstate="firing"}')
 
-    def test_no_kernel_is_compiled_at_run_time(self, stack, image):
-        def kernels(folder):
-            return {path.relative_to(folder) for path in folder.rglob("*.nbc")}
-
+    def test_no_kernel_is_compiled_at_run_time(self, stack):
         wait_for(lambda: stack.containers["second worker"].metric("trollwatch_posts_total", outcome="counted"))
-        assert kernels(image.kernels)
-        for container in stack.containers.values():
-            assert kernels(container.scratch / "kernels") == kernels(image.kernels)
+        assert all("[cache] data loaded" in stack.containers[name].log() for name in ("ingest", "second worker"))
+        assert not any("[cache] data saved" in container.log() for container in stack.containers.values())
 
 
 @contextmanager
