@@ -107,7 +107,7 @@ services:
       TROLLWATCH_CONSOLE_URL: ${TROLLWATCH_CONSOLE_URL:-http://localhost:${CONSOLE_PORT:-8470}}
     volumes: ["delivery:/var/lib/trollwatch"]
     depends_on:
-      worker: { condition: service_healthy } # which has made the topics, with TROLLWATCH_PARTITIONS
+      worker: { condition: service_healthy }
     mem_limit: 256m
 
   prometheus:

@@ -10,8 +10,8 @@ from ..console.kafka_backend import KafkaBackend
 from .watch_options import DEFAULT_STATE
 
 
-def opened_backend(state: Path | None, cluster: Cluster | None, partitions: int | None = None) -> closing[Backend]:
+def opened_backend(state: Path | None, cluster: Cluster | None) -> closing[Backend]:
     """For the cases: `with opened_backend(state, cluster) as backend, read_cases(backend) as book`."""
     if cluster and not state:
-        return closing(KafkaBackend(cluster, partitions))
+        return closing(KafkaBackend(cluster))
     return closing(FolderBackend(state or DEFAULT_STATE))

@@ -17,6 +17,7 @@ _PEM = click.Path(exists=True, dir_okay=False, path_type=Path)
 def _cluster(
     broker: str | None,
     topic_prefix: str,
+    partitions: int | None,
     tls: bool,
     tls_ca: Path | None,
     tls_cert: Path | None,
@@ -35,11 +36,18 @@ def _cluster(
         raise click.UsageError("SASL needs both --sasl-username and TROLLWATCH_SASL_PASSWORD.")
     from ..connectors.broker.cluster import Cluster
 
-    return Cluster(broker, topic_prefix, tls, tls_ca, tls_cert, tls_key, sasl_mechanism, sasl_username, sasl_password)
+    return Cluster(
+        broker, topic_prefix, partitions, tls, tls_ca, tls_cert, tls_key, sasl_mechanism, sasl_username, sasl_password
+    )
 
 
 _CONNECTION = (
     option("--topic-prefix", default="trollwatch", help="What every topic's name starts with."),
+    option(
+        "--partitions",
+        type=click.IntRange(1, 4096),
+        help="For new topics: the most workers that can share the load. It cannot change later.  [default: 8]",
+    ),
     option("--tls", is_flag=True, help="Reach Kafka over TLS. --tls-ca and --tls-cert imply it."),
     option("--tls-ca", type=_PEM, help="The authority of the broker's certificate, if the system does not know it."),
     option("--tls-cert", type=_PEM, help="A client certificate."),
@@ -53,9 +61,3 @@ _BROKER = {"metavar": "HOST:PORT", "help": "Kafka's address, or several with com
 # Both pass `cluster`; the second passes None without a --broker.
 broker_options = gathered("cluster", _cluster, option("--broker", required=True, **_BROKER), *_CONNECTION)
 optional_broker_options = gathered("cluster", _cluster, option("--broker", **_BROKER), *_CONNECTION)
-
-partitions_option = option(
-    "--partitions",
-    type=click.IntRange(1, 4096),
-    help="For topics that do not exist yet: the most workers that can share the load. It cannot change.  [default: 8]",
-)

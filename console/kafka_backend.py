@@ -24,9 +24,9 @@ _REPEAT_HEADER = ("trollwatch-repeat", b"1")
 
 
 class KafkaBackend:
-    def __init__(self, cluster: Cluster, partitions: int | None = None, patience: float = 4) -> None:
+    def __init__(self, cluster: Cluster, patience: float = 4) -> None:
         self._cluster, self._patience, self._stack = cluster, patience, ExitStack()
-        self._publisher = self._stack.enter_context(Publisher(cluster, partitions))
+        self._publisher = self._stack.enter_context(Publisher(cluster))
         self._readers: dict[str, TopicReader] = {}
         self._unsealed: dict[str, ConsumerRecord] = {}  # an erasure's last record, while its segment may be open
         self._emptied: str | None = None

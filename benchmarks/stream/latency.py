@@ -26,7 +26,7 @@ def steps(rate: float, seconds: float) -> list[list[Post]]:
     for step in range(int(seconds / STEP_SECONDS)):
         numbers = range(step * per_step, (step + 1) * per_step)
         posts = [Post(str(n), f"account-{next(authors)}", texts[n % len(texts)]) for n in numbers]
-        planned.append(posts + posts_by(f"probe-{rate:.0f}-{step}", "headlines", 10))
+        planned.append(posts + posts_by(f"probe-{rate:.0f}-{step}", "outrage", 10))
     return planned
 
 

@@ -9,7 +9,7 @@ from ...console.kafka_tap import KafkaTap
 from ...console.sink_tap import SinkTap
 from .. import settings
 from ..backend_options import opened_backend
-from ..broker_options import optional_broker_options, partitions_option
+from ..broker_options import optional_broker_options
 from ..console_options import Pages, console_options
 from ..service import Service, service_options, stop_signal
 from ..watch_options import state_option
@@ -17,7 +17,6 @@ from ..watch_options import state_option
 
 @settings.command
 @optional_broker_options
-@partitions_option
 @state_option
 @settings.option(
     "--retention-days",
@@ -29,7 +28,6 @@ from ..watch_options import state_option
 @console_options
 def command(
     cluster: Cluster | None,
-    partitions: int | None,
     state: Path | None,
     retention_days: int,
     service: Service,
@@ -39,7 +37,7 @@ def command(
     pages.require_safe(service)
     stop = stop_signal()
     with ExitStack() as stack:
-        backend = stack.enter_context(opened_backend(state, cluster, partitions))
+        backend = stack.enter_context(opened_backend(state, cluster))
         tap = stack.enter_context(closing(KafkaTap(cluster))) if cluster and not state else SinkTap()
         stack.enter_context(pages.serving(service, backend, tap, retention_days))
         stop.wait()

@@ -8,7 +8,7 @@ from ...connectors.pump import pump
 from ...connectors.source import Batch, Source
 from ...stream import metrics
 from .. import settings
-from ..broker_options import broker_options, partitions_option
+from ..broker_options import broker_options
 from ..messages import note, progress
 from ..service import Service, service_options, stop_signal
 from ..source_options import source_options
@@ -32,16 +32,15 @@ class _Counting(NamedTuple):
 
 @settings.command
 @broker_options
-@partitions_option
 @service_options
 @source_options
-def command(sources: list[Source], cluster: Cluster, partitions: int | None, service: Service) -> None:
+def command(sources: list[Source], cluster: Cluster, service: Service) -> None:
     """Publish posts to Kafka.
 
     A SOURCE is a file, - for standard input, or a live source such as bluesky. A restart goes on where it stopped.
     """
     metrics.SOURCE_HEALTH.sources = sources
     published = Counter[str]()
-    with Publisher(cluster, partitions) as publisher, service.serving(), progress() as report:
+    with Publisher(cluster) as publisher, service.serving(), progress() as report:
         pump(sources, _Counting(publisher, published, report), stop_signal())
     note(f"Published {published.total():,} posts to {cluster.topic('posts')}.")

@@ -3,14 +3,13 @@ import click
 from ...connectors.broker.cluster import Cluster
 from ...connectors.broker.publisher import Publisher
 from .. import settings
-from ..broker_options import broker_options, partitions_option
+from ..broker_options import broker_options
 from ..service import Service, service_options
 from ..watch_options import Watch, watch_options
 
 
 @settings.command
 @broker_options
-@partitions_option
 @watch_options
 @settings.option(
     "--session-timeout",
@@ -29,7 +28,6 @@ from ..watch_options import Watch, watch_options
 @service_options
 def command(
     cluster: Cluster,
-    partitions: int | None,
     watch: Watch,
     session_timeout: float,
     stall_timeout: float,
@@ -45,5 +43,5 @@ def command(
 
     watchdog = Watchdog(cluster, stall_timeout)
     app = probes(lambda: watchdog.problem, lambda: None if watchdog.pulse.ready else "restoring state")
-    with service.serving(app), Publisher(cluster, partitions) as publisher:
+    with service.serving(app), Publisher(cluster) as publisher:
         run_worker(publisher, watch.file, watch.settings, watchdog, session_timeout)

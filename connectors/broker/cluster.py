@@ -22,6 +22,7 @@ class BrokerError(Exception):
 class Cluster:
     broker: str  # one or more HOST:PORT, comma-separated
     prefix: str = "trollwatch"
+    partitions: int | None = None  # by default, those of the existing topics
     tls: bool = False
     tls_ca: Path | None = None
     tls_cert: Path | None = None

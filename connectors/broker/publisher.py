@@ -13,8 +13,8 @@ from .wire import CONTROL_HEADER, pack
 class Publisher:
     """Every call waits for Kafka's answer. That is the back-pressure: a source is never more than a batch ahead."""
 
-    def __init__(self, cluster: Cluster, partitions: int | None = None) -> None:
-        self.cluster, self.partitions = cluster, ensure_topics(cluster, partitions)
+    def __init__(self, cluster: Cluster) -> None:
+        self.cluster, self.partitions = cluster, ensure_topics(cluster)
         with cluster.explained():
             self._producer = cluster.producer()
 

@@ -50,7 +50,7 @@ TOPICS = {
 }
 
 
-def ensure_topics(cluster: Cluster, partitions: int | None = None) -> int:
+def ensure_topics(cluster: Cluster) -> int:
     """Creates the missing topics, checks the others, and returns the posts topic's partition count."""
     with cluster.explained(), closing(cluster.admin()) as admin:
         existing = set(admin.list_topics())
@@ -60,7 +60,7 @@ def ensure_topics(cluster: Cluster, partitions: int | None = None) -> int:
             "segment.ms": SEGMENT_MS,
             "min.insync.replicas": max(1, copies - 1),
         }
-        count = partitions or DEFAULT_PARTITIONS
+        count = cluster.partitions or DEFAULT_PARTITIONS
         for name, topic in TOPICS.items():
             full_name = cluster.topic(name)
             if full_name not in existing:
@@ -71,7 +71,7 @@ def ensure_topics(cluster: Cluster, partitions: int | None = None) -> int:
                 admin.wait_for_topics([full_name], timeout_ms=30_000)
             if topic.by_author:
                 found = len(admin.describe_topics([full_name])[0]["partitions"])
-                if found != count and (partitions or name != POSTS):
+                if found != count and (cluster.partitions or name != POSTS):
                     raise BrokerError(
                         f"Topic {full_name} has {found} partitions, not {count}. Authors are tied to their "
                         "partitions, so the count cannot change: start under a new --topic-prefix."

@@ -5,7 +5,6 @@ One command as a Deployment. It takes:
   settings  options by their TOML names; a map stands for a Secret's key
   mounts    a list of {name, path, source, writable}
   spec      replicas and strategy, by default one pod that is never doubled
-  init      a command to run first
 */}}
 {{- define "trollwatch.deployment" -}}
 {{- $root := .root }}
@@ -48,12 +47,6 @@ spec:
           whenUnsatisfiable: ScheduleAnyway
           labelSelector:
             matchLabels: {{- $pods | nindent 14 }}
-      {{- with .init }}
-      initContainers:
-        - name: init
-          command: {{ toJson . }}
-          {{- include "trollwatch.container" $container | nindent 10 }}
-      {{- end }}
       containers:
         - name: trollwatch
           args: {{ toJson .args }}

@@ -35,9 +35,8 @@ spec:
     requests: { storage: {{ quote $delivery.persistence.size }} }
 {{- end }}
 ---
-{{- /* If `deliver` came first, it would create the topics with the default partitions. */}}
 {{ include "trollwatch.deployment" (dict
   "root" . "component" "delivery" "args" (list "deliver" "--state" "/var/lib/trollwatch") "values" $delivery
-  "init" (list "python" "/opt/trollwatch/create_topics.py") "settings" $settings "mounts" $mounts
+  "settings" $settings "mounts" $mounts
   "annotations" (dict "checksum/receivers" (sha256sum $delivery.receivers))) }}
 {{- end }}

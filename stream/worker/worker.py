@@ -29,6 +29,7 @@ from ..controls import Configure, Settings, Tick
 from ..core import Core
 from ..log import Record, read_log
 from ..observer import Observer
+from ..rehearsal import compile_kernels
 from ..state import TICK_EVERY, State, StateError
 from . import shelf
 from .app import make_app, workers_group
@@ -73,6 +74,7 @@ class Worker:
 
     async def run(self, stop: asyncio.Event) -> None:
         await self._adopt_model()
+        await asyncio.to_thread(compile_kernels, self._file.model)
         await self.app.start()
         ready_at = time.monotonic()
         for turn in count():

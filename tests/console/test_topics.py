@@ -17,12 +17,12 @@ from trollwatch.stream.alerts import encode
 
 @pytest.fixture
 def cluster(broker, prefix):
-    return Cluster(broker, prefix)
+    return Cluster(broker, prefix, partitions=1)
 
 
 def publish(cluster, topic, hours_ago, *records):
     stamp = int((time.time() - hours_ago * 3600) * 1000)
-    with Publisher(cluster, 1) as publisher:
+    with Publisher(cluster) as publisher:
         publisher.send(topic, [{"key": key.encode(), "value": value, "timestamp_ms": stamp} for key, value in records])
 
 

@@ -39,11 +39,11 @@ def test_a_hanging_receiver_holds_up_no_other(tmp_path, serve):
 
 
 def test_the_topic_reaches_a_webhook_and_the_example_subscriber_once(tmp_path, broker, prefix, hook):
-    cluster, records = Cluster(broker, prefix), [{"key": b"a", "value": encode(alert("a"))}] * 2
+    cluster, records = Cluster(broker, prefix, partitions=1), [{"key": b"a", "value": encode(alert("a"))}] * 2
     arguments = "deliver", "--broker", broker, "--topic-prefix", prefix, "--state", tmp_path / "state"
     settings = {"TROLLWATCH_WEBHOOK_URL": hook.fields()["url"], "TROLLWATCH_WEBHOOK_SECRET": standins.SECRET}
     hook.refusals.append((503, {}, b""))
-    with Publisher(cluster, 1) as publisher:
+    with Publisher(cluster) as publisher:
         publisher.send(ALERTS, records)
         test = raise_test_alert(cluster)
         with subprocess.Popen(

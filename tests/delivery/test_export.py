@@ -146,6 +146,6 @@ def test_the_report_shows_hostile_text_as_text_and_loads_nothing(state, tmp_path
 
 
 def test_cases_come_from_a_broker_too(broker, prefix):
-    with Publisher(Cluster(broker, prefix), 1) as publisher:
+    with Publisher(Cluster(broker, prefix, 1)) as publisher:
         publisher.send(ALERTS, [{"key": b"a", "value": encode(alert("a"))}])
     assert [row["author"] for row in table("--broker", broker, "--topic-prefix", prefix)] == ["author-a"]

@@ -111,7 +111,7 @@ def test_every_pod_is_restricted_and_bounded(chart):
         assert not pod["automountServiceAccountToken"]
         assert not pod["enableServiceLinks"]
         assert pod["containers"][0]["ports"][0]["containerPort"] == int(ENVIRONMENT["TROLLWATCH_PORT"])
-        for container in pod["containers"] + pod.get("initContainers", []):
+        for container in pod["containers"]:
             assert container["securityContext"]["readOnlyRootFilesystem"]
             assert container["resources"]["limits"]["memory"]
             assert container["resources"]["requests"]["cpu"]

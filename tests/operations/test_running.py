@@ -170,8 +170,6 @@ def test_the_charts_pods_raise_alerts_and_answer_every_probe(image, broker, tmp_
         def start(pod, container):
             return stack.start(*from_pod(pod, container, chart, {"receivers": {"DESK": SECRET}}, tmp_path))
 
-        start(pods["delivery"], *pods["delivery"]["initContainers"]).completed()
-        assert ensure_topics(stack.cluster) == 2
         running = {name: start(pod, *pod["containers"]) for name, pod in pods.items()}
         assert running.keys() == {"worker", "ingest-demo", "console", "delivery"}
 
@@ -179,6 +177,7 @@ def test_the_charts_pods_raise_alerts_and_answer_every_probe(image, broker, tmp_
             container.ready()
             for probe in "startupProbe", "livenessProbe", "readinessProbe":
                 assert container.get(pods[name]["containers"][0][probe]["httpGet"]["path"])[0] == 200
+        assert ensure_topics(stack.cluster) == 2
         password = running["console"].environment["TROLLWATCH_CONSOLE_PASSWORD"]
         assert_alerts_come_out(stack, running["console"], password)
         for host, status in ("console.example.org", 401), ("trollwatch-console.soc.svc", 401), ("other.example", 421):

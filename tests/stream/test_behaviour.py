@@ -65,7 +65,7 @@ def pipeline(request, tmp_path_factory):
 
 
 def test_an_author_who_resembles_a_group_gets_one_alert_with_evidence(pipeline):
-    posts = posts_by("suspect", "headlines", 30)
+    posts = posts_by("suspect", "outrage", 30)
     pipeline.send(posts + posts_by("neighbour", "everyday", 30))
     (alert,) = pipeline.alerts("suspect")
     assert (alert["kind"], alert["schema"], alert["model"]) == ("author", 1, bundled().id)
@@ -75,7 +75,7 @@ def test_an_author_who_resembles_a_group_gets_one_alert_with_evidence(pipeline):
 
 
 def test_evidence_survives_a_kill_and_a_deletion_revises_the_alert(pipeline):
-    posts = posts_by("lasting", "headlines", 12)
+    posts = posts_by("lasting", "outrage", 12)
     pipeline.send(posts)
     (alert,) = pipeline.alerts("lasting")
     pipeline.service.kill()
@@ -99,7 +99,7 @@ def test_models_change_while_running_and_a_broken_one_is_refused(pipeline):
     use(dataclasses.replace(bundled(), calibrated=True))
     assert pipeline.author("steady")["counted"] == 8
     use(other_weights())
-    pipeline.send(posts_by("newcomer", "headlines", 20))
+    pipeline.send(posts_by("newcomer", "outrage", 20))
     assert pipeline.alerts("newcomer")[0]["group"].startswith("new ")
     assert pipeline.author("steady")["counted"] == 0
     use(bundled())

@@ -11,14 +11,14 @@ from trollwatch.connectors.post import Post
 
 @pytest.fixture
 def file(tmp_path):
-    posts = posts_by("few", "everyday", 1) + posts_by("suspect", "headlines", 20) + posts_by("plain", "everyday", 20)
+    posts = posts_by("few", "everyday", 1) + posts_by("suspect", "outrage", 20) + posts_by("plain", "everyday", 20)
     return write_posts(tmp_path / "posts.jsonl", [*posts, Post("emoji", "few", "🙂")])
 
 
 def test_the_demo_flags_its_made_up_campaign_accounts_and_says_that_they_are_made_up():
     done = trollwatch("demo", "--once")
     assert "synthetic" in done.stderr
-    assert done.stdout.count('"author":"synthetic-headlines') >= 2 and '"author":"synthetic-everyday' not in done.stdout
+    assert done.stdout.count('"author":"synthetic-outrage') >= 2 and '"author":"synthetic-everyday' not in done.stdout
 
 
 def test_score_by_author_and_by_post(file):
@@ -53,7 +53,7 @@ def test_a_state_folder_has_one_owner_and_a_file_counts_once_under_any_name(file
 @pytest.mark.parametrize("command", [("run", "--once"), ("score", "--by", "author")])
 def test_posts_stay_text_on_a_terminal(command, tmp_path):
     hostile = "\x1b]0;owned\x07[red]\x9b2J"
-    posts = [Post(post.id, hostile, hostile + post.text) for post in posts_by("a", "headlines", 20)]
+    posts = [Post(post.id, hostile, hostile + post.text) for post in posts_by("a", "outrage", 20)]
     screen, terminal = pty.openpty()
     subprocess.run([PROGRAM, *command, write_posts(tmp_path / "posts.jsonl", posts)], stdout=terminal, check=True)
     shown = os.read(screen, 65536).decode()

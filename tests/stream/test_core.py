@@ -33,7 +33,7 @@ def report(core, author, platform=None):
 
 
 def flagged(core, author="a", **fields):
-    return take(core, posts_by(author, "headlines", 20, **fields)).alerts[0]
+    return take(core, posts_by(author, "outrage", 20, **fields)).alerts[0]
 
 
 @settings(max_examples=25)
@@ -54,7 +54,7 @@ def test_the_batch_size_changes_nothing(chance):
 
 
 def test_one_alert_for_an_episode_with_its_posts_whole():
-    posts = posts_by("a", "headlines", 60, handle="A", url="https://example.org/1")
+    posts = posts_by("a", "outrage", 60, handle="A", url="https://example.org/1")
     (alert,) = take(new_core(), posts).alerts
     assert (alert.author, alert.handle, alert.model, alert.calibrated) == ("a", "A", bundled().id, False)
     assert alert.risk >= bundled().threshold and alert.posts >= bundled().min_posts
@@ -68,7 +68,7 @@ def test_an_account_that_calms_down_and_turns_again_gets_a_second_alert():
     take(core, posts_by("a", "everyday", 400))
     calm = report(core, "a")
     assert (calm.verdict, calm.evidence) == ("flagged", []) and calm.risk < bundled().watch_level
-    second = take(core, posts_by("a", "headlines", 400, start=20)).alerts
+    second = take(core, posts_by("a", "outrage", 400, start=20)).alerts
     assert second and first.id not in {alert.id for alert in second}
 
 
@@ -135,7 +135,7 @@ def test_a_dismissal_retracts_silences_and_can_be_undone():
     alert = flagged(core)
     (retraction,) = control(core, Rule("a", None, Ruling(dismissed=bundled().groups))).alerts
     assert (retraction.kind, retraction.retracts) == ("retraction", alert.id)
-    assert not take(core, posts_by("a", "everyday", 400) + posts_by("a", "headlines", 400, start=20)).alerts
+    assert not take(core, posts_by("a", "everyday", 400) + posts_by("a", "outrage", 400, start=20)).alerts
     assert control(core, Rule("a", None, Ruling())).alerts == [alert.revised()]
 
 
@@ -158,8 +158,8 @@ def test_recalibrating_keeps_evidence_and_new_weights_start_afresh():
 
     control(core, Configure(Settings(new.id)))
     assert (report(core, "a").counted, report(core, "a").verdict) == (0, "undecided")
-    take(core, posts_by("a", "headlines", 2))
-    take(untouched := new_core(), posts_by("a", "headlines", 2))
+    take(core, posts_by("a", "outrage", 2))
+    take(untouched := new_core(), posts_by("a", "outrage", 2))
     assert (report(core, "a").counted, report(core, "a").risk) == (2, report(untouched, "a").risk)
 
     control(core, Configure(Settings(bundled().id)))
@@ -169,7 +169,7 @@ def test_recalibrating_keeps_evidence_and_new_weights_start_afresh():
 def live_alerts(core, hours, platform="bluesky"):
     chance, alerts = random.Random(3), []
     for minute in range(0, hours * 60, 5):
-        posts = posts_by(f"a{minute}", "headlines", 12, chance.randrange(100), platform=platform, feed="live:x")
+        posts = posts_by(f"a{minute}", "outrage", 12, chance.randrange(100), platform=platform, feed="live:x")
         alerts += take(core, posts, NOON + 60 * minute).alerts
     return alerts
 

@@ -63,7 +63,7 @@ def secured(kafka, tmp_path_factory):
 def test_every_client_signs_in(secured, listener, prefix, tmp_path):
     where = *secured[listener], "--topic-prefix", prefix
     with Service(tmp_path, "worker", *where, "--verbose") as worker:
-        trollwatch("ingest", write_posts(tmp_path / "posts.jsonl", posts_by("a", "headlines", 20)), *where)
+        trollwatch("ingest", write_posts(tmp_path / "posts.jsonl", posts_by("a", "outrage", 20)), *where)
         assert rows("author", "a", *where)[0]["alerts"] == [alert["id"] for alert in rows("alerts", *where)] != []
         assert worker.get("/healthz")[0] == 200
     assert PASSWORD not in worker.log()
@@ -111,9 +111,9 @@ def test_gaps_in_the_offsets_stop_nothing_and_lost_posts_are_counted(broker, pre
 
 def test_topics_that_would_lose_evidence_are_refused(broker, prefix):
     cluster = Cluster(broker, prefix)
-    assert (ensure_topics(cluster, 3), ensure_topics(cluster)) == (3, 3)
+    assert (ensure_topics(Cluster(broker, prefix, 3)), ensure_topics(cluster)) == (3, 3)
     with pytest.raises(BrokerError, match="has 3 partitions, not 4"):
-        ensure_topics(cluster, 4)
+        ensure_topics(Cluster(broker, prefix, 4))
     with closing(cluster.admin()) as admin:
         admin.create_topics({f"{prefix}-own.authors-changelog": {"num_partitions": 8}}, wait_for_metadata=True)
     with pytest.raises(BrokerError, match=r"retention\.ms"):

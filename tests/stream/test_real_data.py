@@ -61,7 +61,7 @@ def test_another_client_publishes_unkeyed_posts_and_reads_the_alerts(dev, broker
         unavailable("kcat is not installed")
     assert ensure_topics(Cluster(broker, prefix)) == 8
     kcat = "kcat", "-b", broker, "-t"
-    scattered = "-X", "sticky.partitioning.linger.ms=0"
+    scattered = "-X", "sticky.partitioning.linger.ms=0", "-z", "zstd"
     with two_workers(tmp_path, ("--broker", broker, "--topic-prefix", prefix), len(dev)):
         lines = b"\n".join([b"no post", *map(orjson.dumps, dev)])
         subprocess.run([*kcat, f"{prefix}.posts", "-P", *scattered], input=lines, check=True)

@@ -18,7 +18,7 @@ from kafka.errors import KafkaError
 from trollwatch.connectors.broker.cluster import Cluster
 from trollwatch.connectors.broker.publisher import Publisher
 from trollwatch.connectors.broker.reader import TopicReader
-from trollwatch.connectors.broker.topics import ALERTS, DEAD_LETTERS, POSITIONS, POSTS
+from trollwatch.connectors.broker.topics import ALERTS, DEAD_LETTERS, DEFAULT_PARTITIONS, POSITIONS, POSTS
 from trollwatch.stream.remote import latest_alerts
 
 from .program import PROGRAM, Service, trollwatch, wait_for
@@ -26,7 +26,7 @@ from .states import chains_on, evidence_of
 from .traffic import POISON, traffic, write_posts
 
 FAULTS = "kill", "join_or_leave", "freeze", "restart_broker", "connector", "exception", "wipe", "poison"
-SESSION_SECONDS, FILE_SECONDS, PARTITIONS = 3, 2, 8
+SESSION_SECONDS, FILE_SECONDS, PARTITIONS = 3, 2, DEFAULT_PARTITIONS
 # The real program, except that scoring raises at its third call.
 FAILING_PROGRAM = (
     sys.executable,
@@ -58,7 +58,7 @@ class Trial:
     def run(self, files, posts_per_file, faults=()):
         posts = traffic(files * posts_per_file)
         with ExitStack() as self.stack:
-            self.publisher = self.stack.enter_context(Publisher(self.cluster, PARTITIONS))
+            self.publisher = self.stack.enter_context(Publisher(self.cluster))
             for worker in [self.start_worker() for _ in range(2 if faults else 1)]:
                 worker.ready()
             for number in range(files):

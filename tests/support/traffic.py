@@ -52,7 +52,7 @@ def _texts(voice):
 
 
 def posts_by(author, voice, count, start=0, **fields):
-    """`headlines` resemble a group and `everyday` posts do not."""
+    """`outrage` posts resemble a group and `everyday` posts do not."""
     texts = _texts(voice)
     return [Post(f"{author}-{voice}-{n}", author, texts[n % len(texts)], **fields) for n in range(start, start + count)]
 
