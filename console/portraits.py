@@ -1,4 +1,4 @@
-"""Draws portraits in another process of the lowest priority, so that they cannot slow the scoring of posts."""
+"""Draws portraits in another process of low priority, so that they give way to the scoring of posts."""
 
 import os
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ def draw_aside(posts: Sequence[tuple[str, Post]], subject: str) -> Drawn:
 
 def _give_way() -> None:
     if hasattr(os, "nice"):
-        os.nice(19)
+        os.nice(10)
 
 
 def _draw(posts: Sequence[tuple[str, Post]], subject: str) -> Drawn:

@@ -1,3 +1,4 @@
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -33,9 +34,20 @@ def command(file: Path, by: str, file_options: FileOptions) -> None:
         judged = _judged(post for post in chain.from_iterable(batches) if post.op != "delete")
         if by == "post":
             rows = ({"id": x.id, **t._asdict()} for xs, ts in judged for x, t in zip(xs, ts.each(), strict=True))
-            write_rows(rows)
+            write_rows(_readable(rows))
         else:
-            write_rows(_summaries(judged, by), [by, "posts", "balance", "negative", "positive", "emotions"])
+            write_rows(_readable(_summaries(judged, by)), [by, "posts", "balance", "negative", "positive", "emotions"])
+
+
+def _readable(rows: Iterable[Row]) -> Iterable[Row]:
+    """On a terminal, emotions are words and not a list."""
+    if not sys.stdout.isatty():
+        return rows
+    return ({**row, "emotions": _in_words(row["emotions"])} for row in rows)
+
+
+def _in_words(emotions: list[str] | dict[str, float]) -> str:
+    return ", ".join(emotions if isinstance(emotions, list) else (f"{x} {share:.0%}" for x, share in emotions.items()))
 
 
 def _judged(posts: Iterator[Post]) -> Iterator[tuple[Sequence[Post], "Tones"]]:

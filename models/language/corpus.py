@@ -17,7 +17,8 @@ OTHER_LANGUAGE = "other"
 GAP = "@"  # the token left where a link or a mention was
 
 _NOT_WORDS = re.compile(
-    r"^RT @\w+:?|https?://\S*|www\.\S+|pic\.twitter\.com\S*|@\w[\w.-]*|</?[a-z]{1,6} ?/?>|(?:%[0-9A-F]{2})+"
+    r"^RT @\w+:?|https?://\S*|www\.\S+|pic\.twitter\.com\S*|@\w[\w.-]*"
+    r"|</?[a-z]{1,6}(?: [a-z]{1,9}=[^<>]{0,500})? ?/?>|(?:%[0-9A-F]{2})+"  # markup that an export left behind
 )
 _TOKEN = re.compile(
     r"[:;=]-?[()DPp*/](?!\w)|<3|\b(?:[A-Z]\.){2,}|#?\w{1,40}(?:['-]\w{1,40}){0,3}|\){1,3}|\({1,3}|[.!?]{1,3}|\n|\S"

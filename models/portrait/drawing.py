@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import sparse
 
 from ..errors import ModelError
 from ..language.corpus import Report, plain, read, silent
@@ -51,10 +50,7 @@ def draw(posts: Sequence[Message], subject: str, options: Options | None = None,
     timeline, trends = find_trends(vocabulary.uses, times, tones, vocabulary.label, options.period, top)
     repeated = passages(corpus, material.texts, options.encoder, report)
     report("Following uptake", None)
-    # Single words and names belong to everyone, so only phrases and hashtags can be taken from someone.
-    coined = sparse.csr_matrix(vocabulary.uses.multiply(np.isin(vocabulary.kinds, ("phrase", "hashtag"))))
-    coined.eliminate_zeros()
-    spreads, sources = find_uptake(material, coined, repeated, vocabulary.label, top)
+    spreads, sources = find_uptake(material, vocabulary.coined_uses(), repeated, vocabulary.label, top)
     return Portrait(
         schema=SCHEMA,
         subject=subject,

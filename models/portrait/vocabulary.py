@@ -16,6 +16,7 @@ from .records import KeyTerm
 
 _KINDS = ("word", "phrase", "name", "hashtag")
 _MIN_C_VALUE = 6
+_EVERYDAY_SHARE = 3e-6
 _MIN_KEYNESS = 3.84  # G² at p = 0.05
 
 
@@ -52,6 +53,12 @@ class Vocabulary:
         """Texts by these concepts, without uses inside another: "House" is no companion of "White House"."""
         chosen = np.isin(self.concepts.of_term, concepts)
         return self._uses(chosen[self.phrases.term_of] & self.phrases.outermost(chosen))[:, concepts]
+
+    def coined_uses(self) -> Any:
+        """Texts by the concepts that one author can take from another. Words, names and "last night" are everyone's."""
+        unusual = self.expected <= _EVERYDAY_SHARE * len(self.phrases.corpus.tokens)
+        coined = (self.kinds == "hashtag") | ((self.kinds == "phrase") & unusual)
+        return self._uses((self._kept & coined[self.concepts.of_term])[self.phrases.term_of])
 
     def key_terms(self, concepts: np.ndarray) -> list[KeyTerm]:
         labels, column = [self.label(x) for x in concepts], {x: place for place, x in enumerate(concepts.tolist())}

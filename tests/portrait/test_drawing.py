@@ -50,7 +50,7 @@ def test_nobody_is_credited_for_a_repost_or_for_repeating_themselves():
 
 def test_a_phrase_is_new_only_after_a_telling_silence():
     older = [(f"a{n}", f"The weather forecast is {n}") for n in range(30)]
-    portrait = draw(posts_of(*older, *[(f"b{n}", f"{n} is for the #coup") for n in range(20)]), "test")
+    portrait = draw(posts_of(*older, *[(f"b{n}", f"Last night, {n} was for the #coup") for n in range(20)]), "test")
     assert {spread.phrase: spread.new for spread in portrait.spreads} == {"#coup": True, "weather forecast": False}
     assert [source.author for source in portrait.sources] == ["b0"]
 
