@@ -59,7 +59,7 @@ def command(
         if out:
             base = load(model_path)
             if not alone and not can_carry(base, examples):
-                messages.note("--model cannot read these examples, so the saved model has only the new group.")
+                messages.note("--model cannot take this group (language or method), so the saved model has only it.")
                 alone = True
             model = watching_model(base, name, examples, others, ranking, false_alarms, alone, progress)
             save(model, out)

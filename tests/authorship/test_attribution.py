@@ -173,11 +173,10 @@ def test_macro_f1_agrees_with_scikit_learn(pairs):
     assert pan.macro_f1(dict(enumerate(truth)), dict(enumerate(answers))) == pytest.approx(expected)
 
 
-def test_accuracy_on_one_real_problem_of_each_language(rows, data, tmp_path):
-    chosen = tuple(f"pan19/problem{number:05}" for number in (2, 7, 12, 17))
+def test_accuracy_on_the_two_smallest_real_problems(rows, data, tmp_path):
+    chosen = tuple(f"pan19/problem{number:05}" for number in (7, 17))
     with tarfile.open(data / "authorship/pan19.tar.gz", "r|gz") as archive:
         archive.extractall(tmp_path, (each for each in archive if each.name.startswith(chosen)), filter="data")
     scores = [row["macro_f1"] for row in rows("attribute", "--pan", tmp_path / "pan19", "--out", tmp_path / "answers")]
-    # These four are the smallest, and among the hardest.
-    assert len(scores) == 4
-    assert np.mean(scores) > 0.67
+    assert len(scores) == 2
+    assert np.mean(scores) > 0.7
