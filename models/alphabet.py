@@ -4,6 +4,7 @@ An entry holds the folded letter in its low 16 bits and its kind above them. Zer
 """
 
 import unicodedata
+from collections import Counter
 from functools import cache
 
 import numpy as np
@@ -11,7 +12,9 @@ import numpy as np
 SIZE = 0x20000
 LETTER_MASK = 0xFFFF
 KIND_SHIFT = 16
-SPACE, SIGN, DIGIT, LOWER, UPPER = 1, 2, 3, 4, 5
+# A STRANGE letter is one of a script that the model was not trained on.
+SPACE, SIGN, DIGIT, LOWER, UPPER, STRANGE = range(1, 7)
+MIN_SCRIPT_SHARE = 0.01
 
 # Look-alikes fold to one letter in both cases, so swapping them changes nothing and Cyrillic words stay distinct.
 _LOOK_ALIKES = dict(zip("авекмнорстухіјѕԁԛԝһӏүοαικρ", "abekmhopctyxijsdqwhlyoaikp", strict=True))
@@ -24,6 +27,22 @@ _IGNORED = "\u115f\u1160\u3164\uffa0ℹ‼⁉〰〽"
 @cache
 def build_alphabet() -> np.ndarray:
     return np.array([_entry(chr(code)) for code in range(SIZE)], np.uint32)
+
+
+def alphabet_for(texts: list[str]) -> np.ndarray:
+    """The alphabet with the letters of the scripts that `texts` hardly use marked as strange."""
+    alphabet, usage = build_alphabet().copy(), Counter[str]()
+    for character, count in Counter("".join(texts)).items():
+        if ord(character) < SIZE and alphabet[ord(character)] >> KIND_SHIFT >= LOWER:
+            usage[_script(alphabet[ord(character)])] += count
+    known = {script for script, count in usage.items() if count >= MIN_SCRIPT_SHARE * usage.total()}
+    strange = [code for code in np.flatnonzero(alphabet >> KIND_SHIFT >= LOWER) if _script(alphabet[code]) not in known]
+    alphabet[strange] = alphabet[strange] & LETTER_MASK | STRANGE << KIND_SHIFT
+    return alphabet
+
+
+def _script(entry: np.uint32) -> str:
+    return unicodedata.name(chr(entry & LETTER_MASK), "").partition(" ")[0]
 
 
 def _entry(character: str) -> int:

@@ -42,7 +42,7 @@ class Card:
     posts: int
     accounts: dict[str, int]
     languages: list[str]
-    settings: dict[str, str | float | list[int]]
+    settings: dict[str, str | bool | int | float | list[int]]
     dictionary: dict[str, int]  # how many entries were sufficient for each class
     contests: dict[str, list[Contest]]  # by level
     examination: Examination

@@ -17,15 +17,9 @@ def card_in_words(model: Model) -> Sections:
     settings = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in card.settings.items())
     sections = {
         "Model": [f"Id {model.id}, weights {model.weights_id}.", f"Settings: {settings}."],
-        "Training data": [
-            f"{card.posts:,} posts. Accounts: {accounts}.",
-            f"Data: {card.data}",
-            f"Credit: {card.credit}",
-        ],
+        "Training data": [card.data, f"{card.posts:,} posts. Accounts: {accounts}.", f"Credit: {card.credit}"],
         "Threshold": _threshold(model),
-        "Examination on sequence C, by profiles and networks that never saw the account": _examination(
-            card.examination
-        ),
+        "Examination on sequence C, whose accounts were held out": _examination(card.examination),
         **{
             f"Contest for the {level}' networks: mean deviation from ±100, lower is better": _contest(contests)
             for level, contests in card.contests.items()
@@ -117,9 +111,10 @@ def _examination(exam: Examination) -> list[str]:
         return f"{pair[0]:,} of {pair[1]:,} ({pair[0] / max(pair[1], 1):.1%})"
 
     return [
-        f"{exam.accounts:,} accounts, after up to 20 posts: AUC {exam.auc:.3f}, {exam.caught_at_1_percent:.1%} of trolls "
-        f"caught at 1% false alarms, the right group for {share(exam.right_group)}.",
-        f"Flagged at the training threshold: {share(exam.flagged_trolls)} trolls, {share(exam.flagged_ordinary)} ordinary.",
+        f"{exam.accounts:,} accounts, after up to 20 posts: AUC {exam.auc:.3f}, {exam.caught_at_1_percent:.1%} of "
+        f"trolls caught at 1% false alarms, the right group for {share(exam.right_group)}.",
+        f"Flagged at the training threshold: {share(exam.flagged_trolls)} trolls and "
+        f"{share(exam.flagged_ordinary)} ordinary accounts.",
         f"Single posts given the right label: {share(exam.right_posts)}.",
     ]
 

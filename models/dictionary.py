@@ -19,6 +19,7 @@ class Dictionary:
     table: np.ndarray  # u8[a power of two, a multiple of 8]
     scales: np.ndarray  # f32[1 + profiles]: what one step of a weight is worth
     kinds: int
+    strangeness: float = 0.0  # what a gram outside the dictionary takes off the familiarity
 
     def __post_init__(self) -> None:
         table, scales = self.table, self.scales
@@ -26,6 +27,7 @@ class Dictionary:
         require(2 <= len(table) <= 1 << MAX_ROW_BITS and len(table).bit_count() == 1, "bad dictionary size")
         require(scales.dtype == np.float32 and scales.ndim == 1 and 1 < len(scales) < table.shape[1], "bad profiles")
         require((np.abs(scales) < 1e6).all() and 0 < self.kinds < 2 * WORDS, "bad profile scales or gram kinds")
+        require(0 <= self.strangeness <= 1, "bad strangeness")
 
     @property
     def row_bits(self) -> int:
@@ -41,7 +43,7 @@ class Dictionary:
         Unless `raw`, sums are divided by the root of the length, which keeps their noise level.
         """
         words = self.table.view(np.uint64)
-        measures = _measure(characters, windows, words, self.row_bits, self.scales, self.kinds, raw)
+        measures = _measure(characters, windows, words, self.row_bits, self.scales, self.kinds, self.strangeness, raw)
         return measures[0], measures[1:]
 
 
@@ -79,6 +81,7 @@ def _measure(
     row_bits: int,
     scales: np.ndarray,
     kinds: int,
+    strangeness: float,
     raw: bool,
 ) -> np.ndarray:
     measures = np.empty((len(scales) + 2, len(windows)), np.float32)
@@ -92,6 +95,7 @@ def _measure(
         for lane in range(len(scales)):
             total = np.float32(totals[lane + 1]) * scales[lane]
             measures[lane, window] = total if raw and lane else total / length
+        measures[0, window] -= strangeness * (grams - found) / length
         measures[-2, window], measures[-1, window] = length, np.log(windows[window, 3])
     return measures
 

@@ -5,18 +5,20 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from .alphabet import DIGIT, KIND_SHIFT, LETTER_MASK, LOWER, SIZE, SPACE
+from .alphabet import DIGIT, KIND_SHIFT, LETTER_MASK, LOWER, SIZE, SPACE, STRANGE
 
 ABSTENTIONS = ("", "too_short", "language", "repost")
 TOO_SHORT, LANGUAGE, REPOST = 1, 2, 3
 MIN_LETTERS = 8
+# Low, because half of the letters of a Cyrillic text fold into Latin ones.
+MAX_STRANGE_SHARE = 0.1
 # Shorter quotations are scare quotes and titles, which are the author's own style.
 MIN_QUOTATION = 30
 
 BLANK = SPACE << KIND_SHIFT | ord(" ")
-_AT, _QUOTE, _NEWLINE, _COLON, _DOT, _GREATER, _UNDERSCORE, _DASH = map(ord, '@"\n:.>_-')
-_MARKS = np.isin(np.arange(128), (_AT, _QUOTE, _COLON, _DOT, _GREATER))
-_RT, _HTTP, _HTTPS, _WWW = map(tuple, (b"rt ", b"http", b"https", b"www"))
+_AT, _QUOTE, _NEWLINE, _COLON, _DOT, _GREATER, _SEMICOLON, _UNDERSCORE, _DASH = map(ord, '@"\n:.>;_-')
+_MARKS = np.isin(np.arange(128), (_AT, _QUOTE, _COLON, _DOT, _GREATER, _SEMICOLON))
+_RT, _HTTP, _HTTPS, _WWW, _AMP = map(tuple, (b"rt ", b"http", b"https", b"www", b"&amp"))
 
 
 class Texts(NamedTuple):
@@ -66,19 +68,27 @@ def _normalise(
         own = characters[bounds[post] :]
         length, is_repost = _keep_own_words(folded[:readable], own, None)
         bounds[post + 1] = bounds[post] + length
-        letters, fingerprint[post] = _letters_and_fingerprint(own[:length])
-        abstention[post] = REPOST if is_repost else TOO_SHORT if letters < MIN_LETTERS else 0
+        fingerprint[post] = _fingerprint(own[:length])
+        abstention[post] = REPOST if is_repost else _reason_to_abstain(own[:length])
     return characters, bounds, abstention, fingerprint
 
 
 @njit(cache=True)
-def _letters_and_fingerprint(text: np.ndarray) -> tuple[int, np.uint32]:
-    letters, digest = 0, np.uint64(1)
+def _reason_to_abstain(text: np.ndarray) -> int:
+    letters = strange = 0
+    for at in range(len(text)):
+        letters += text[at] >> KIND_SHIFT >= LOWER
+        strange += text[at] >> KIND_SHIFT == STRANGE
+    return LANGUAGE if strange > MAX_STRANGE_SHARE * letters else TOO_SHORT if letters < MIN_LETTERS else 0
+
+
+@njit(cache=True)
+def _fingerprint(text: np.ndarray) -> np.uint32:
+    digest = np.uint64(1)
     for character in text:
-        letters += character >> KIND_SHIFT >= LOWER
         digest = digest * np.uint64(129) + np.uint64(character & LETTER_MASK)
     digest = (digest ^ digest >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
-    return letters, max(np.uint32(digest >> np.uint64(32)), np.uint32(1))
+    return max(np.uint32(digest >> np.uint64(32)), np.uint32(1))
 
 
 @njit(cache=True)
@@ -106,13 +116,15 @@ def _keep_own_words(text: np.ndarray, own: np.ndarray, kept: np.ndarray | None) 
             kept[length] = at
         length += np.int64(not (is_space & after_space))
         after_space = is_space
-    return length - np.int64(after_space and length > 0), is_repost
+    return int(length - np.int64(after_space and length > 0)), is_repost
 
 
 @njit(cache=True)
 def _borrowed(text: np.ndarray, at: int) -> tuple[int, int]:
-    """For a mention, link or quoted line that shows itself at `at`: how many characters before belong to it, and
-    where it ends. `RT @name` runs past the end of the text."""
+    """For a mention, link, quoted line or `&amp;` that shows itself at `at`: how far back it starts, and its end.
+
+    For anything else the end is `at`. What follows `RT @name` runs past the end of the text.
+    """
     letter, end, before = text[at] & LETTER_MASK, at, 0
     if letter == _AT:
         while end + 1 < len(text) and _is_word(text[end + 1]) and text[end] & LETTER_MASK in (_AT, _DOT, _DASH):
@@ -121,6 +133,8 @@ def _borrowed(text: np.ndarray, at: int) -> tuple[int, int]:
                 end += 1
         if end > at and _follows(text, at, _RT) and (at == 3 or not _is_word(text[at - 4])):
             return 3, len(text) + 1
+    elif letter == _SEMICOLON and _follows(text, at, _AMP):
+        return 3, at + 1
     elif letter == _GREATER:
         start = at
         while start and text[start - 1] == BLANK:

@@ -27,7 +27,7 @@ def unpack(data: bytes, kind: type[T]) -> T:
     arrays = safetensors.numpy.load(data)
 
     def fetch(_: type, name: Any) -> np.ndarray:
-        return np.require(arrays[name], requirements="CAW")
+        return np.require(arrays[name], requirements=["C", "A", "W"])
 
     return msgspec.json.decode(arrays[_FIELDS].tobytes(), type=kind, dec_hook=fetch)
 

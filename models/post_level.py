@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from .alphabet import SIZE
+from .alphabet import KIND_SHIFT, SIZE, STRANGE
 from .dictionary import Dictionary
 from .errors import require
 from .grams import cut_windows
@@ -32,6 +32,7 @@ class PostLevel:
 
     def __post_init__(self) -> None:
         require(self.alphabet.dtype == np.uint32 and self.alphabet.shape == (SIZE,), "bad alphabet")
+        require(self.alphabet.max() >> KIND_SHIFT <= STRANGE, "bad alphabet")
         require(self.networks.inputs == self.dictionary.profiles + 2, "the networks do not fit the dictionary")
         require(self.width <= len(self.networks.outputs) + self.dictionary.profiles, "a class has no profile")
 

@@ -82,7 +82,5 @@ def command(
             "more chances of a false alarm, so calibrate again when you have a longer sample."
         )
     if not model.calibrated_platforms:
-        messages.note(
-            "The sample names no platform, so live sources keep their alert budget. Name one with --platform."
-        )
+        messages.note("The sample names no platform, so live sources keep their budget. Name one with --platform.")
     messages.note(f"Saved {out}.")

@@ -23,6 +23,7 @@ def _parse_runs(_context: click.Context, parameter: click.Parameter, value: str 
 @out_option
 @settings.option("--method", type=click.Choice(METHODS), default=DEFAULTS.method, help="`paper` uses letter counts.")
 @settings.option("--learner", type=click.Choice(LEARNERS), default=DEFAULTS.learner, help="Whose networks are kept.")
+@settings.option("--rivals/--no-rivals", default=DEFAULTS.rivals, help="Also report the learners that cannot be kept.")
 @settings.option("--criterion", type=click.Choice(CRITERIA), default=DEFAULTS.criterion, help="Of informativeness.")
 @settings.option(
     "--sufficiency",

@@ -28,6 +28,7 @@ class Figures:
     accounts: dict[str, int]
     abstained: dict[str, Share]  # of posts, by reason
     undecided: Share  # of accounts
+    account_auc: Figure  # of the risk after up to 20 posts
     post_auc: Figure
     right_posts: Share
     caught_after: dict[int, Figure]  # by posts seen, at 1% false alarms
@@ -68,6 +69,7 @@ def evaluate(model: Model, corpus: Corpus, progress: Progress = quietly) -> Figu
         accounts=corpus.accounts(),
         abstained={why: Share.true(scored.abstention == code) for code, why in enumerate(ABSTENTIONS) if code},
         undecided=Share.true(evidence.totals < model.min_posts),
+        account_auc=estimate(auc, timelines.after(GROUP_AFTER)[0], is_troll),
         post_auc=estimate(auc, scored.scores[readable].max(axis=1), is_troll_post[readable]),
         right_posts=_right_posts(model, scored, names[corpus.label]),
         caught_after={n: estimate(caught, timelines.after(n)[0], is_troll) for n in POSTS_SEEN if n <= longest},
@@ -95,7 +97,9 @@ def precision_at(prevalence: float, trolls: Share, ordinary: Share) -> Figure:
         return prevalence * recall / max(prevalence * recall + (1 - prevalence) * false_alarms, 1e-12)
 
     hit, false = trolls.figure, ordinary.figure
-    return Figure(precision(hit.value, false.value), precision(hit.low, false.high), precision(hit.high, false.low))
+    # Half an alarm is added, since none in a sample does not mean none in a stream.
+    expected = (ordinary.some + 0.5) / (ordinary.of + 1)
+    return Figure(precision(hit.value, expected), precision(hit.low, false.high), precision(hit.high, false.low))
 
 
 def _right_posts(model: Model, scored: PostScores, truth: np.ndarray) -> Share:

@@ -18,7 +18,7 @@ def in_words(figures: Figures, model: Model) -> dict[str, list[str]]:
             f"If 1 account in {1 / prevalence:,.0f} is a troll: {figure}"
             for prevalence, figure in figures.precision.items()
         ],
-        "Groups and single posts": _groups_and_posts(figures),
+        "Groups, posts and ranking": _groups_and_posts(figures),
         "Simulated by drawing again from each account's own posts": _simulated(figures),
         "Warnings": _warnings(figures, model),
     }
@@ -40,7 +40,7 @@ def _at_threshold(figures: Figures, model: Model) -> list[str]:
     return [
         f"Troll accounts flagged: {figures.flagged_trolls}",
         *_parts(figures.flagged_by_group),
-        f"Ordinary accounts flagged (false alarms, set for {100 * model.false_alarms:.2g}%): {figures.flagged_ordinary}",
+        f"Ordinary accounts flagged (set for at most {100 * model.false_alarms:.2g}%): {figures.flagged_ordinary}",
         *_parts(figures.flagged_by_source),
         f"Ordinary accounts that reach the watch level, where posts are stored: {figures.watched_ordinary}",
     ]
@@ -51,12 +51,14 @@ def _parts(shares: dict[str, Share]) -> list[str]:
 
 
 def _groups_and_posts(figures: Figures) -> list[str]:
-    value, low, high = figures.post_auc
     group = f"Right group for a troll account, after {GROUP_AFTER} posts: {figures.right_group}"
     return [
         *[group] * (len(figures.confusion) > 1),
         f"Right label for a single post: {figures.right_posts}",
-        f"AUC of single posts, where 0.5 is chance and 1 is perfect: {value:.3f} ({low:.3f} to {high:.3f})",
+        "AUC of posts' scores (0.5 is chance, 1 is perfect): {:.3f} ({:.3f} to {:.3f})".format(*figures.post_auc),
+        "AUC of accounts' risks, after up to {} posts: {:.3f} ({:.3f} to {:.3f})".format(
+            GROUP_AFTER, *figures.account_auc
+        ),
     ]
 
 

@@ -10,6 +10,7 @@ from ..evaluation.simulation import LONG_LIFE, long_lives, worth_simulating
 from ..evaluation.timelines import Evidence, Progress
 from .contest import Observations, compete
 from .sample import Accounts
+from .settings import Settings
 
 FADE = 0.97
 MIN_POSTS = 5
@@ -25,7 +26,7 @@ def min_posts_for(evidence: Evidence) -> int:
 
 
 def train_author_level(
-    evidence: Evidence, accounts: Accounts, learner: str, rng: np.random.Generator, progress: Progress
+    evidence: Evidence, accounts: Accounts, settings: Settings, rng: np.random.Generator, progress: Progress
 ) -> tuple[AuthorLevel, list[Contest]]:
     counts = [(evidence.counted - 1) % length + 1 for length in PIECES] + [evidence.counted]
     inputs = np.hstack([summarise(run_through(each, evidence.features, FADE), each, FADE) for each in counts])
@@ -36,20 +37,20 @@ def train_author_level(
     label = accounts.label[author]
     fields = [np.ones(len(label), bool)] + [label > 0] * accounts.label.max()
     networks, results = compete(
-        Observations(inputs, label, accounts.sequence[author], weight), fields, learner, rng, progress
+        Observations(inputs, label, accounts.sequence[author], weight), fields, settings, rng, progress
     )
     level = AuthorLevel(networks, FADE, _NO_BAR)
     return replace(level, bar=_rising_bar(level, evidence, accounts)), results
 
 
 def _rising_bar(level: AuthorLevel, evidence: Evidence, accounts: Accounts) -> np.ndarray:
-    """More looks give more chances of a false alarm. The bar takes off what the riskiest ordinary authors gain."""
+    """More looks give more chances of a false alarm. The bar takes off what most risky ordinary authors gain."""
     authors = worth_simulating(evidence, accounts.label == 0)
     if not len(authors):
         return _NO_BAR
     peaks = odds_of(np.array([life[_KNOTS - 1] for life in long_lives(level, evidence, authors, MIN_POSTS)]))
-    riskiest = np.sort(peaks, axis=0)[-max(len(authors) // 50, 1) :].mean(axis=0)
-    rise = riskiest - riskiest[0]
+    riskiest = peaks[np.argsort(peaks[:, -1])[-max(len(authors) // 20, 1) :]]
+    rise = np.quantile(riskiest - riskiest[:, :1], 0.75, axis=0)
     # Beyond the simulation the bar goes on rising, by as much for each tenfold as it did for the last.
     tenfolds = np.arange(1, 5)
     further = rise[-1] + (rise[-1] - rise[_KNOTS == LONG_LIFE // 10]) * tenfolds

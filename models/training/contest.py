@@ -13,6 +13,7 @@ from .gmdh import REFERENCE_POLYNOMIALS, combinatorial, multi_row
 from .polynomials import Neuron, Points, assemble, outputs_of, refitted, terms
 from .rivals import linear, neural
 from .sample import A, B, C
+from .settings import Settings
 
 Learner = Callable[[Points, Points, list[int]], list[Neuron]]
 LEARNERS: dict[str, Learner] = {
@@ -22,6 +23,7 @@ LEARNERS: dict[str, Learner] = {
     "linear": linear,
 }
 MAX_INPUTS = 16
+CHARGE_A_TERM = 0.0003
 # Points per sequence, shared among the networks, so that many groups do not take much longer than a few.
 POINT_BUDGET = 72_000
 
@@ -52,7 +54,7 @@ class Observations:
 
 
 def compete(
-    seen: Observations, fields: list[np.ndarray], wanted: str, rng: np.random.Generator, progress: Progress
+    seen: Observations, fields: list[np.ndarray], settings: Settings, rng: np.random.Generator, progress: Progress
 ) -> tuple[Networks, list[Contest]]:
     """Network `i` tells class `i` from the other points of `fields[i]`. It is the best learner of the wanted kind."""
     most, networks, results = int(np.clip(POINT_BUDGET / len(fields), 2_000, 12_000)), [], []
@@ -63,9 +65,11 @@ def compete(
             networks.append([Neuron(terms(()), np.zeros(1), a.limits)])
             results.append(Contest("constant", {}))
             continue
-        entries = {name: learner(a, b, inputs) for name, learner in LEARNERS.items()}
+        entries = {
+            name: fit(a, b, inputs) for name, fit in LEARNERS.items() if settings.rivals or settings.may_win(name)
+        }
         deviations = {name: (_deviation(each, b), _deviation(each, c)) for name, each in entries.items()}
-        kept = min((name for name in entries if wanted in ("best", name.split()[0])), key=lambda x: deviations[x][0])
+        kept = min(filter(settings.may_win, entries), key=lambda name: _charged(deviations[name][0], entries[name], a))
         neurons = entries[kept]
         if kept != "neural" and not seen.as_in_papers:
             neurons = refitted(neurons, seen.points(ours, field & (seen.sequence != C), 4 * most, rng))
@@ -73,6 +77,12 @@ def compete(
         results.append(Contest(kept, deviations))
     fitted_on = seen.inputs[:, seen.sequence != C]
     return assemble(np.column_stack([fitted_on.min(axis=1), fitted_on.max(axis=1)]), networks), results
+
+
+def _charged(deviation: float, neurons: list[Neuron], a: Points) -> float:
+    """B has already steered each network's growth, so a larger one must win by a margin."""
+    size = len(assemble(np.zeros((len(a.values) - 1, 2)), [neurons]).coefficients)
+    return deviation * (1 + (0 if a.as_in_papers else CHARGE_A_TERM * size))
 
 
 def _deviation(neurons: list[Neuron], points: Points) -> float:

@@ -41,7 +41,7 @@ def limits_of(languages: list[str]) -> list[str]:
         "It reports resemblance for a person to judge. It does not show that anyone is a troll.",
         "It recognises the groups that it was trained on, and catches a new campaign far less often.",
         "The false-alarm rate holds for accounts like its controls. Run `calibrate` on your own traffic.",
-        f"It reads {' and '.join(languages) or 'the language of its training posts'}, and abstains on other text.",
+        f"It reads the language of its training posts ({', '.join(languages) or 'unlisted'}), and abstains on others.",
     ]
 
 
@@ -53,9 +53,7 @@ def warnings_for(given: Corpus, used: Corpus, controls: int, rate: float, exam: 
             f"(AUC {exam.auc:.2f}). Do not rely on it: check the labels, or add data."
         )
     if few := [f"`{name}` ({count})" for name, count in used.accounts().items() if count < FEW_ACCOUNTS]:
-        warnings.append(
-            f"Too few accounts for steady results in {', '.join(few)}. Aim for {FEW_ACCOUNTS} or more each."
-        )
+        warnings.append(f"Too few accounts for steady results in {', '.join(few)}. Aim for {FEW_ACCOUNTS} each.")
     if controls < authors_needed(rate):
         warnings.append(
             f"Too few ordinary accounts to promise {100 * rate:g}% false alarms: {controls:,} can show only "

@@ -1,59 +1,63 @@
 """Imitation posts in the languages that the training data lack, from which familiarity is learnt.
 
-Each is a training post with its words replaced, so that only the language differs: by common words of the other
-language, and by made-up words with its spelling habits.
+Each is a training post whose words are replaced by another language's, drawn by their frequency, so that nothing but
+the language differs.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import cache
-from pathlib import Path
+from itertools import accumulate
+from math import log
 from random import Random
+
+import wordfreq
 
 # A language counts as trained when this share of the posts is in it.
 MIN_SHARE = 0.03
+WORDS_A_LANGUAGE = 8_000
 _WORD = re.compile(r"[^\W\d_]+")
 
 
 @cache
-def common_words() -> dict[str, list[str]]:
-    lines = Path(__file__).with_name("languages.txt").read_text("utf-8").splitlines()
-    return {language: words for language, *words in map(str.split, lines)}
+def _frequencies() -> dict[str, dict[str, float]]:
+    """By language code, the commonest words first."""
+    lists = {}
+    for language in sorted(wordfreq.available_languages("small")):
+        frequency = wordfreq.get_frequency_dict(language, "small")
+        lists[language] = {word: frequency[word] for word in wordfreq.top_n_list(language, WORDS_A_LANGUAGE, "small")}
+    return lists
 
 
 def languages_of(texts: list[str]) -> list[str]:
-    """The listed languages that the texts are in, the most frequent first."""
-    lists, votes = {name: set(words) for name, words in common_words().items()}, Counter[str]()
+    """The codes of the languages that the texts are in, the most frequent first."""
+    votes = Counter[str]()
     for text in texts:
-        words = {word for word in _WORD.findall(text.lower()) if len(word) > 2}
-        hits = {name: len(words & common) for name, common in lists.items()}
-        runner_up, best = sorted(hits, key=hits.__getitem__)[-2:]
-        votes[best] += hits[best] >= max(hits[runner_up] + 1, 2)
-    return [name for name, count in votes.most_common() if count > MIN_SHARE * votes.total()]
+        words = set(_WORD.findall(text[:300].lower()))
+        evidence = {
+            language: sum(log(frequency[word] * 1e6) for word in frequency.keys() & words)
+            for language, frequency in _frequencies().items()
+        }
+        runner_up, best = sorted(evidence, key=evidence.__getitem__)[-2:]
+        votes[best] += evidence[best] > evidence[runner_up] + 3
+    return [language for language, count in votes.most_common() if count > MIN_SHARE * votes.total()]
 
 
 def imitations(texts: list[str], known: list[str], count: int, random: Random) -> list[str]:
-    writers = [_Writer(words, random) for name, words in common_words().items() if name not in known]
-    return [_WORD.sub(random.choice(writers).replace, random.choice(texts)[:300]) for _ in range(count)]
+    foreign = [each for language, each in _frequencies().items() if language not in known]
+    # The alphabet already turns other scripts away, so the effort goes to languages with our letters.
+    usage = Counter("".join(texts).lower())
+    letters = {letter for letter, count in usage.items() if count > usage.total() / 20_000}
+    likeness = [0.01 + sum(letters.issuperset(word) for word in each) / len(each) for each in foreign]
+    lists = [(list(each), list(accumulate(frequency**0.85 for frequency in each.values()))) for each in foreign]
+    return [_reworded(random.choice(texts)[:300], *each, random) for each in random.choices(lists, likeness, k=count)]
 
 
-class _Writer:
-    def __init__(self, words: list[str], random: Random) -> None:
-        self._words, self._random = words, random
-        self._next = defaultdict[str, list[str]](list)
-        for word in words:
-            for letter, following in zip(f" {word}", f"{word} ", strict=True):
-                self._next[letter].append(following)
+def _reworded(text: str, words: list[str], cumulative: list[float], random: Random) -> str:
+    def replace(original: re.Match[str]) -> str:
+        if original[0][0].isupper() and random.random() < 0.15:
+            return original[0]  # names travel between languages
+        word = random.choices(words, cum_weights=cumulative)[0]
+        return word.upper() if original[0].isupper() else word.capitalize() if original[0].istitle() else word
 
-    def replace(self, match: re.Match[str]) -> str:
-        original, draw = match[0], self._random.random()
-        if draw < 0.1 and len(original) > 3:
-            return original  # names and loanwords
-        word = self._random.choice(self._words) if draw < 0.5 else self._invent(len(original) + 2)
-        return word.upper() if original.isupper() else word.capitalize() if original.istitle() else word
-
-    def _invent(self, length: int) -> str:
-        word = " "
-        while len(word.replace(" ", "")) < length or word[-1] != " ":
-            word += self._random.choice(self._next[word[-1]])
-        return word.replace(" ", "")
+    return _WORD.sub(replace, text)

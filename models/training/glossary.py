@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 
-from ..alphabet import build_alphabet
 from ..dictionary import ZERO_WEIGHT, Dictionary, addresses
 from ..grams import MAX_GRAMS, WORDS, key_buffer, list_grams
 from ..model import Entry
@@ -34,7 +33,9 @@ def glossary_of(
             telling = np.flatnonzero(profiles.kept[number] & (weights > 0))
             rows = telling[np.argsort(-scores[telling] * weights[telling], kind="stable")[:ENTRIES]]
         glossary[name] = [
-            Entry(*_spell(profiles, example[row], row), round(float(scores[row]), 2), round(float(weights[row]), 3))
+            Entry(
+                *_spell(profiles, int(example[row]), row), round(float(scores[row]), 2), round(float(weights[row]), 3)
+            )
             for row in rows
         ]
     return glossary
@@ -49,7 +50,7 @@ def _spell(profiles: Profiles, window: int, row: int) -> tuple[str, str]:
     rows, tags = addresses(keys[:count], vocabulary.row_bits)
     at = int(np.argmax((rows == row) & (tags == vocabulary.tags[row, 0])))
     text, first = windows.texts[post], start - windows.bounds[post]
-    origin = origins(text, build_alphabet())[first:]
+    origin = origins(text, windows.alphabet)[first:]
     spelled = "".join(" " if characters[each] == BLANK else text[origin[each]] for each in range(*places[at])) or " "
     kind = "characters" if at < runs else _WORD_KINDS[(at - runs) % 3]
     return (re.sub(r"\w+", _shape, spelled) if kind == "shape" else spelled.lower()), kind

@@ -40,7 +40,7 @@ def train(
     scored = score_out_of_fold(post_level, dictionaries, corpus, accounts)
     evidence = Evidence.of(corpus, scored)
     stage = _stage(progress, "Growing the authors' networks", 0.7, 0.95)
-    author_level, author_contest = train_author_level(evidence, accounts, settings.learner, rng, stage)
+    author_level, author_contest = train_author_level(evidence, accounts, settings, rng, stage)
 
     progress("Setting the threshold", 0.95)
     timelines, min_posts = evidence.judged(author_level), min_posts_for(evidence)

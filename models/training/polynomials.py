@@ -59,7 +59,7 @@ class Points(NamedTuple):
 
     def _loss(self, odds: np.ndarray, coefficients: np.ndarray) -> float:
         surprise = np.log(1 + np.exp(-np.minimum(np.abs(odds), MAX_ODDS))) + np.maximum(odds, 0) - odds * self.ours
-        return surprise @ self.weights + RIDGE / 2 * coefficients @ coefficients
+        return float(surprise @ self.weights + RIDGE / 2 * coefficients @ coefficients)
 
 
 def _solve(gram: np.ndarray, moments: np.ndarray) -> np.ndarray:
@@ -92,9 +92,10 @@ def refitted(neurons: list[Neuron], points: Points) -> list[Neuron]:
     values, fitted = list(points.values), []
     for neuron in neurons:
         design = design_of(neuron.factors, values)
-        fitted.append(neuron._replace(coefficients=points.fit(design, neuron.coefficients)))
+        fitted.append(neuron._replace(coefficients=points.fit(design, steps=15)))
         values.append(np.clip(fitted[-1].coefficients @ design, *neuron.limits))
-    return fitted
+    before = points.deviation(outputs_of(neurons, points)[-1])
+    return fitted if points.deviation(values[-1]) < before else neurons
 
 
 def assemble(input_limits: np.ndarray, networks: list[list[Neuron]]) -> Networks:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..alphabet import build_alphabet
 from ..card import Contest
 from ..dictionary import Dictionary
 from ..evaluation.corpus import Corpus
@@ -15,8 +14,8 @@ from .profiles import Windows
 from .sample import FOLDS, Accounts
 from .settings import Settings
 
-# The share of the training windows that is given up as unfamiliar, so that hardly any foreign ones pass.
-UNFAMILIAR_SHARE = 0.015
+# At most this share of the training windows is given up as unfamiliar, so that hardly any foreign ones pass.
+UNFAMILIAR_SHARE = 0.02
 
 
 def train_post_level(
@@ -33,20 +32,20 @@ def train_post_level(
     for fold in range(FOLDS):
         held = accounts.fold[author] == fold
         familiarity[held], inputs[:, held] = dictionaries[fold].measure(windows.characters, windows.own[held], papers)
-    weight = np.ones(len(author)) if papers else accounts.weight[author] / np.sqrt(np.bincount(author)[author])
+    weight = np.ones(len(author)) if papers else windows.importance(accounts)
     seen = Observations(inputs, windows.label, accounts.sequence[author], weight, papers)
     everyone = [np.ones(len(author), bool)] * (windows.label.max() + 1)
-    networks, results = compete(seen, everyone, settings.learner, rng, progress)
+    networks, results = compete(seen, everyone, settings, rng, progress)
     foreign, _ = dictionaries[-1].measure(windows.characters, windows.cuts[len(author) :], papers)
     return PostLevel(
-        build_alphabet(), dictionaries[-1], networks, _min_familiarity(familiarity, foreign), papers
+        windows.alphabet, dictionaries[-1], networks, _min_familiarity(familiarity, foreign), papers
     ), results
 
 
 def _min_familiarity(own: np.ndarray, foreign: np.ndarray) -> float:
-    """Halfway between the typical own and foreign window, unless that would give up too many of our own."""
-    halfway = (np.median(own) + np.median(foreign)) / 2
-    return float(min(np.quantile(own, UNFAMILIAR_SHARE), halfway + 0.25 * (np.median(own) - halfway)))
+    """Gives up fewer of our own windows when they lie far from the foreign ones anyway."""
+    limit = np.quantile(own, UNFAMILIAR_SHARE)
+    return float(min(limit, 0.6 * np.median(own) + 0.4 * np.median(foreign)) if len(foreign) else limit - 1)
 
 
 def score_out_of_fold(

@@ -22,7 +22,7 @@ def neural(a: Points, b: Points, inputs: list[int]) -> list[Neuron]:
     values = a.values[inputs].T
     mean, spread = values.mean(axis=0), values.std(axis=0) + 1e-6
     kind, target, unit = (MLPRegressor, 2 * a.ours - 1, 100) if a.as_in_papers else (MLPClassifier, a.ours, 1)
-    network = kind((HIDDEN_NEURONS,), solver="lbfgs", alpha=1.0, max_iter=60, random_state=0)
+    network = kind(hidden_layer_sizes=(HIDDEN_NEURONS,), solver="lbfgs", alpha=1.0, max_iter=60, random_state=0)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         network.fit((values - mean) / spread, target, sample_weight=a.weights)
     (first, second), (first_bias, second_bias) = network.coefs_, network.intercepts_

@@ -16,6 +16,7 @@ class Settings:
     sufficiency: float = 0.99  # the share of a group's informativeness that its dictionary must hold
     runs: tuple[int, ...] = ()  # lengths of the character combinations; the method's own if empty
     learner: str = "gmdh"
+    rivals: bool = True  # whether the other learners also compete, for the report
     false_alarms: float = 0.005
     seed: int = 0
 
@@ -30,6 +31,9 @@ class Settings:
     @property
     def kinds(self) -> int:
         return sum(1 << length - 1 for length in self.run_lengths) | (0 if self.as_in_papers else WORDS)
+
+    def may_win(self, learner: str) -> bool:
+        return self.learner in ("best", learner.split()[0])
 
 
 @dataclass(frozen=True)

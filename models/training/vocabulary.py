@@ -46,25 +46,25 @@ class Vocabulary:
         rows, bounds = _find(characters, windows, self.kinds, self.tags, self.row_bits, _room(windows, self.kinds))
         return Occurrences(rows, bounds, windows[:, 2] - windows[:, 1])
 
-    def weighted(self, weights: np.ndarray) -> Dictionary:
+    def weighted(self, weights: np.ndarray, strangeness: float = 0.0) -> Dictionary:
         """The dictionary with `weights[rows, lanes]` rounded to a byte each."""
         scales = (np.abs(weights).max(axis=0).clip(1e-9) / 127).astype(np.float32)
         steps = np.rint(weights / scales)
         table = np.full((len(self), (len(scales) + 8) // 8 * 8), ZERO_WEIGHT, np.uint8)
         table[:, 0] = self.tags[:, 0] * steps.any(axis=1)
         table[:, 1 : len(scales) + 1] = steps + ZERO_WEIGHT
-        return Dictionary(table, scales, self.kinds)
+        return Dictionary(table, scales, self.kinds, strangeness)
 
 
 def shared_keys(characters: np.ndarray, windows: np.ndarray, author: np.ndarray, kinds: int) -> np.ndarray:
     """The grams that more than one author uses, the most widely used last."""
     parts = np.split(windows, np.flatnonzero(np.diff(author)) + 1)
-    used = np.concatenate([distinct_keys(characters, own, kinds) for own in parts])
+    used = np.concatenate([_distinct_keys(characters, own, kinds) for own in parts])
     keys, users = np.unique(used, return_counts=True)
     return keys[users > 1][np.argsort(users[users > 1], kind="stable")]
 
 
-def distinct_keys(characters: np.ndarray, windows: np.ndarray, kinds: int) -> np.ndarray:
+def _distinct_keys(characters: np.ndarray, windows: np.ndarray, kinds: int) -> np.ndarray:
     keys = np.sort(_list_all(characters, windows, kinds, _room(windows, kinds)))
     return keys[np.append(True, keys[1:] != keys[:-1])]
 
