@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from ..alphabet import build_alphabet
 from ..author_level import AuthorLevel, odds_of, run_through, summarise
 from ..card import Card, Examination
 from ..errors import ModelError
@@ -26,6 +27,7 @@ from .writing import read_writing
 
 # An author's mean profile is doubted by this many of its standard errors.
 _DOUBT = 1.5
+_UNREADABLE = "The model cannot read the language of these authors. Add --alone to save the group without it."
 _UNEXAMINED = Examination(0, 0.5, 1, 0, (0, 0), (0, 0), (0, 0), (0, 0))
 
 
@@ -49,11 +51,15 @@ def watching_model(
     if name in (ORDINARY, *(() if alone else base.groups)) or not name.strip():
         raise ModelError(f"The new group cannot be called {name!r}. Choose a name that the model lacks with --name.")
     progress("Fitting the new group", None)
-    writing = read_writing([*examples, *(authors[each.author] for each in ranking)], base.post_level.alphabet)
+    alphabet = build_alphabet() if alone else base.post_level.alphabet
+    writing = read_writing([*examples, *(authors[each.author] for each in ranking)], alphabet)
     roles = np.array(["ours"] * len(examples) + [each.taught_as for each in ranking])
+    ours, aliens = (np.intersect1d(np.flatnonzero(roles == role), writing.authors) for role in ("ours", "alien"))
+    if min(len(ours), len(aliens)) < 2:
+        raise ModelError(_UNREADABLE)
     old = base.post_level.dictionary
     vocabulary = None if alone else Vocabulary(old.table[:, :1].astype(np.uint64), old.kinds)
-    classifier = fit(writing, np.flatnonzero(roles == "ours"), np.flatnonzero(roles == "alien"), vocabulary)
+    classifier = fit(writing, ours, aliens, vocabulary)
     post_level, author_level = _blank(base, classifier) if alone else (base.post_level, base.author_level)
     post_level = post_level_with(post_level, classifier)
 
@@ -61,11 +67,11 @@ def watching_model(
     scored = score_all(post_level, rest.texts, progress)
     evidence = Evidence.of(rest, scored)
     if not len(evidence.author):
-        raise ModelError("The model cannot read the language of the file's other authors. Add --alone.")
+        raise ModelError(_UNREADABLE)
     min_posts = min(base.min_posts, min_posts_for(evidence))
     coefficients, judged = _onto_scale(base, evidence, min_posts, false_alarms)
     rate = max(false_alarms, lowest_rate(judged))
-    sizes = {name: int(np.sum(roles == "ours"))}
+    sizes = {name: len(ours)}
     caveat = (
         f"The group {name} was learned from a few examples and the authors most like them, {sizes[name]} accounts in "
         f"all. No figure on the model's card covers it. Its line is set for {100 * rate:.2g}% false alarms on "
@@ -108,7 +114,7 @@ def _blank(base: Model, classifier: Classifier) -> tuple[PostLevel, AuthorLevel]
     def constant(value: float) -> Networks:
         return assemble(np.tile([-LARGEST, LARGEST], (3, 1)), [[Neuron(terms(()), np.array([value]), (value, value))]])
 
-    posts = PostLevel(base.post_level.alphabet, classifier.dictionary, constant(0), -1.0, False)
+    posts = PostLevel(build_alphabet(), classifier.dictionary, constant(0), -1.0, False)
     return posts, replace(base.author_level, networks=constant(MAX_ODDS))
 
 

@@ -71,11 +71,14 @@ def test_any_texts_give_a_finite_ranking_of_everyone(authors):
     assert np.isfinite([each.similarity for each in found]).all()
 
 
-def test_too_little_text_is_explained(crowd, farm):
+def test_too_little_readable_text_is_explained(crowd, farm):
     with pytest.raises(ModelError, match="No example"):
         rank_authors([["@someone https://t.co/x"]], crowd)
     with pytest.raises(ModelError, match="at least 3"):
         rank_authors([farm.posts(2)], {"one": farm.posts(2)})
+    examples = [farm.posts(2)]
+    with pytest.raises(ModelError, match="--alone"):
+        watching_model(load(BUNDLED_MODEL), "farm", examples, crowd, rank_authors(examples, crowd))
 
 
 def test_a_saved_model_flags_new_accounts_in_a_language_that_the_base_cannot_read(
