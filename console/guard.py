@@ -2,6 +2,7 @@
 
 import getpass
 import secrets
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from urllib.parse import urlsplit
 
 from aiohttp import BasicAuth, web
 from aiohttp.typedefs import Handler, Middleware
+
+from .attempts import Attempts
 
 ANALYST, TOKEN = web.RequestKey("analyst", str), web.RequestKey("token", str)
 _COOKIE = "trollwatch_csrf"
@@ -51,9 +54,12 @@ class Access:
             return local_user()
         with suppress(ValueError):
             given = BasicAuth.decode(authorization, encoding="utf-8")
-            expected = self.analysts.get(given.login, self.password)
-            if expected and _same(given.password, expected) and 0 < len(given.login.strip()) <= _MAX_NAME_CHARACTERS:
-                return given.login
+            # The shared password must not pass as "Lead " where "lead" has one of their own.
+            namesakes = (name for name in self.analysts if name.casefold().split() == given.login.casefold().split())
+            name = given.login if given.login in self.analysts else next(namesakes, given.login.strip())
+            expected = self.analysts.get(name, self.password)
+            if expected and _same(given.password, expected) and 0 < len(name) <= _MAX_NAME_CHARACTERS:
+                return name
         return None
 
 
@@ -64,16 +70,16 @@ def local_user() -> str:
 
 
 def guard(access: Access) -> Middleware:
+    attempts = Attempts()
+
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
         if request.path in _OPEN_PATHS:
             return await handler(request)
         if not access.admits_host(request.host):
             raise web.HTTPMisdirectedRequest(text="This host name is not known. Give it as --allowed-host.\n")
-        if not (analyst := access.analyst(request.headers.get("Authorization", ""))):
-            challenge = {"WWW-Authenticate": 'Basic realm="trollwatch", charset="UTF-8"'}
-            raise web.HTTPUnauthorized(headers=challenge, text="Sign in with your name and the console's password.\n")
-        request[ANALYST], request[TOKEN] = analyst, _cookie(request) or secrets.token_hex(16)
+        request[ANALYST] = _signed_in(request, access, attempts)
+        request[TOKEN] = _cookie(request) or secrets.token_hex(16)
         if request.method not in ("GET", "HEAD") and not await _is_from_our_form(request):
             raise web.HTTPForbidden(
                 text="That did not come from this console's form. Reload the page, and repeat it.\n"
@@ -90,6 +96,22 @@ async def add_headers(request: web.Request, response: web.StreamResponse) -> Non
     response.headers.update(_HEADERS)
     # An erased author must not live on in a browser's cache.
     response.headers["Cache-Control"] = "no-cache" if request.path.startswith("/static/") else "no-store"
+
+
+def _signed_in(request: web.Request, access: Access, attempts: Attempts) -> str:
+    cookie, given, now = _cookie(request), request.headers.get("Authorization", ""), time.monotonic()
+    client = attempts.client(request.remote or "", cookie)
+    if wait := attempts.wait(client, now):
+        advice = f"Too many wrong passwords. Try again in {wait} seconds.\n"
+        raise web.HTTPTooManyRequests(headers={"Retry-After": str(wait)}, text=advice)
+    if analyst := access.analyst(given):
+        if cookie:
+            attempts.signed_in(cookie)
+        return analyst
+    if given:
+        attempts.failed(client, given, now)
+    challenge = {"WWW-Authenticate": 'Basic realm="trollwatch", charset="UTF-8"'}
+    raise web.HTTPUnauthorized(headers=challenge, text="Sign in with your name and the console's password.\n")
 
 
 async def _is_from_our_form(request: web.Request) -> bool:

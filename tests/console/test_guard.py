@@ -8,6 +8,7 @@ import pytest
 from support.console import Analyst, alert_on, case_of
 from support.program import Service, trollwatch
 from trollwatch.cli.console_options import Pages
+from trollwatch.console.attempts import MAX_GUESSES, WINDOW_SECONDS, Attempts
 from trollwatch.console.guard import Access
 from trollwatch.console.markup import web_link
 from trollwatch.console.site import ROUTES
@@ -19,13 +20,33 @@ def test_only_probes_are_open_and_the_trail_names_who_signed_in(serve):
     site = serve(Access(PASSWORD, {"lead": "the lead's own password"}))
     with Analyst(site.address) as stranger, Analyst(site.address, auth=("night", PASSWORD)) as night:
         assert {stranger.request(route.method, route.path).status_code for route in ROUTES} == {401}
-        for wrong in ("night", "wrong"), ("lead", PASSWORD), ("", PASSWORD):
+        for wrong in ("night", "wrong"), ("lead", PASSWORD), ("Lead ", PASSWORD), ("", PASSWORD):
             assert stranger.get("/", auth=wrong).status_code == 401
         assert stranger.get("/", headers={"Authorization": "Basic !"}).status_code == 401
         assert stranger.get("/", auth=("lead", "the lead's own password")).status_code == 200
         assert "trollwatch_open_cases" in stranger.get("/metrics", headers={"Host": "a-pod"}).text
         night.decide("watch", author="a")
     assert [entry.analyst for entry in site.desk.book.trail()] == ["night"]
+
+
+def test_wrong_passwords_bar_their_address_but_not_a_browser_that_is_signed_in(serve):
+    site = serve(Access(PASSWORD))
+    with Analyst(site.address) as stranger, Analyst(site.address, auth=("night", PASSWORD)) as night:
+        night.read("/"), night.read("/static/frame.css")
+        answers = [stranger.get("/", auth=("night", f"typo {n}")).status_code for n in range(MAX_GUESSES + 1)]
+        assert answers == [401] * MAX_GUESSES + [429]
+        barred = stranger.get("/", auth=("night", PASSWORD))
+        assert barred.status_code == 429 and 0 < int(barred.headers["Retry-After"]) <= WINDOW_SECONDS
+        assert (night.get("/").status_code, stranger.get("/healthz").status_code) == (200, 200)
+
+
+def test_a_repeated_password_counts_once_and_the_bar_lifts():
+    attempts = Attempts()
+    for second in range(MAX_GUESSES):
+        attempts.failed("stale", "the old password", second)
+        attempts.failed("careless", f"typo {second}", second)
+    assert attempts.wait("stale", 20) == 0
+    assert [attempts.wait("careless", now) for now in (20, WINDOW_SECONDS)] == [WINDOW_SECONDS - 20, 0]
 
 
 def test_foreign_hosts_and_forms_are_refused(serve):
