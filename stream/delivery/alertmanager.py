@@ -18,6 +18,8 @@ FIRES_FOR, TEST_FIRES_FOR = DAY, 300
 REPEAT_EVERY = 60  # Alertmanager keeps alerts only in memory, and expects to be told again
 _AT_ONCE = 200
 _CLOCK_SKEW = 60  # an end that is still ahead by Alertmanager's clock would lose to the later end that it has
+# Alertmanager's templates pass text on to chats unescaped, where <!channel> is a mention and <a> a link.
+_NO_MARKUP = str.maketrans("<>", "\u2039\u203a")
 
 
 class AlertmanagerOutbox(Outbox[Alertmanager]):
@@ -59,9 +61,10 @@ class AlertmanagerOutbox(Outbox[Alertmanager]):
             "group": one_line(alert.group or ""),
             "platform": one_line(alert.platform or ""),
         }
+        description = f"{message.facts}. {message.note}".translate(_NO_MARKUP)
         posted: dict[str, object] = {
-            "labels": {name: value for name, value in labels.items() if value},
-            "annotations": {"summary": message.title, "description": f"{message.facts}. {message.note}"},
+            "labels": {name: value.translate(_NO_MARKUP) for name, value in labels.items() if value},
+            "annotations": {"summary": message.title, "description": description},
         }
         if message.link:
             posted["generatorURL"] = message.link

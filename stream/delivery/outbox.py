@@ -60,6 +60,11 @@ def accounts(alert: Alert) -> int:
     return 0 if alert.kind == "retraction" else len(alert.members) or 1
 
 
+def is_emptied(alert: Alert) -> bool:
+    """The revision that expiry or an erasure leaves."""
+    return alert.kind == "author" and not alert.evidence
+
+
 class Outbox(ABC, Generic[R]):
     """By default for people, who are told what an alert now means and not of each change to its record."""
 
@@ -79,7 +84,9 @@ class Outbox(ABC, Generic[R]):
 
     def is_news(self, alert: Alert, entry: Entry) -> bool:
         """New or reinstated, a campaign that has doubled, or the retraction of what was announced."""
-        return bool(entry.announced_at) if alert.kind == "retraction" else accounts(alert) >= 2 * entry.accounts
+        if alert.kind == "retraction":
+            return bool(entry.announced_at)
+        return not is_emptied(alert) and accounts(alert) >= 2 * entry.accounts
 
     def take(self, alerts: Iterable[Alert], now: float) -> None:
         for alert in alerts:
@@ -93,6 +100,8 @@ class Outbox(ABC, Generic[R]):
         entry, before = self.ledger.get(key), self.waiting.get(key)
         if version(alert) <= (version(before.alert) if before else entry.version):
             return
+        if before and before.alert.kind == "retraction" and is_emptied(alert):
+            return  # it reinstates nothing, so the retraction is still owed
         entry.followed = entry.followed or self._takes_route(alert, entry, now)
         if entry.followed and (is_test(alert) or self.is_news(alert, entry)):
             entry.waiting_since = entry.waiting_since or now

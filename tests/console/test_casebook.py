@@ -111,6 +111,14 @@ def test_cases_expire_and_their_decisions_do_not(desk):
     assert desk.book.case(case_of("a")).status == "confirmed"
 
 
+def test_an_expiry_opens_no_case_and_leaves_a_newer_one_alone(desk):
+    old = [alert_on(author, age=timedelta(days=days)) for author, days in [("a", 31), ("b", 7), ("c", 7), ("d", 7)]]
+    desk.intake.add_alerts([*old[:3], alert_on("b")])
+    desk.intake.add_alerts([alert.revised(handle=None, evidence=[]) for alert in old])
+    assert authors(desk) == authors(desk, search="post") == ["b"]
+    assert desk.book.trail() == desk.book.floods() == []
+
+
 def test_an_erasure_wins_in_any_order_of_arrival():
     note = new_entry("1", "first", "note", Subject("x", "a", "Red"), note="private")
     erasure = new_entry("2", "first", "erase", Subject("x", fingerprint("a")))

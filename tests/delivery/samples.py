@@ -34,8 +34,12 @@ def without_text(original):
     return original.revised(evidence=[replace(each, text=None, spans=[]) for each in original.evidence])
 
 
+def expiry_of(original):
+    return original.revised(handle=None, evidence=[])
+
+
 def erasure_of(original):
-    emptied = original.revised(handle=None, evidence=[])
+    emptied = expiry_of(original)
     return emptied, retraction_of(emptied)
 
 

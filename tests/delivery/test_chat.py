@@ -1,11 +1,16 @@
+import time
+from contextlib import closing
 from xml.etree import ElementTree
 
 import orjson
 from delivery import standins
-from delivery.samples import HOSTILE, alert, erasure_of, retraction_of, without_text
+from delivery.samples import HOSTILE, alert, erasure_of, expiry_of, retraction_of, without_text
 
+from trollwatch.stream.delivery.alertmanager import AlertmanagerOutbox
 from trollwatch.stream.delivery.chat import HOUR, SUMMARY_EVERY
 from trollwatch.stream.delivery.drill import raise_test_alert
+from trollwatch.stream.delivery.ledger import Ledger
+from trollwatch.stream.delivery.receivers import Alertmanager
 
 HOSTILE_ALERT = alert("a", HOSTILE + "&" * 99_000, **dict.fromkeys(["handle", "platform", "group"], HOSTILE * 20))
 
@@ -32,6 +37,24 @@ def test_an_alert_erased_while_it_waits_is_never_mentioned(rounds, chat):
     rounds.send(erased := alert("a"))
     rounds.send(*erasure_of(erased), patience=100)
     assert not chat.accepted and rounds.courier.waiting == 0
+
+
+def test_nobody_hears_of_an_expiry(rounds, chat):
+    standing, dismissed, unseen = map(alert, "abc")
+    rounds.start(chat.fields())
+    rounds.send(standing, dismissed)
+    rounds.send(retraction_of(dismissed))
+    rounds.send(*map(expiry_of, [standing, dismissed, unseen]))
+    rounds.start(chat.fields())
+    rounds.send(retraction_of(expiry_of(dismissed)))
+    assert ["retracted" in message for message in chat.accepted] == [False, False, True]
+
+
+def test_an_expiry_does_not_cancel_a_retraction_that_waits(rounds, chat):
+    rounds.start(chat.fields())
+    rounds.send(dismissed := alert("a"))
+    rounds.send(retraction_of(dismissed), expiry_of(dismissed))
+    assert ["retracted" in message for message in chat.accepted] == [False, True]
 
 
 def test_the_retraction_after_an_erasure_names_nobody(rounds, chat):
@@ -100,3 +123,11 @@ def test_telegram_is_left_alone_for_as_long_as_it_asks(rounds, serve):
     assert len(telegram.requests) == 1
     rounds.send(patience=17)
     assert len(telegram.accepted) == 1
+
+
+def test_alertmanager_is_given_no_markup_to_pass_on_to_a_chat(tmp_path):
+    with closing(Ledger(tmp_path, "desk")) as ledger:
+        outbox = AlertmanagerOutbox(Alertmanager(name="desk", url="https://example.org"), ledger, None)
+        outbox.take([HOSTILE_ALERT], now := time.time())
+        body = outbox.parcel(now, finishing=False).body.decode()
+    assert "!channel" in body and not set("<>") & set(body)

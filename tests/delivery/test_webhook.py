@@ -2,7 +2,7 @@ import base64
 
 import orjson
 import pytest
-from delivery.samples import HOSTILE, alert, erasure_of, retraction_of, store, without_text
+from delivery.samples import HOSTILE, alert, erasure_of, expiry_of, retraction_of, store, without_text
 from delivery.standins import PATH, SECRET
 from standardwebhooks import Webhook, WebhookVerificationError
 from structlog.testing import capture_logs
@@ -35,6 +35,14 @@ def test_every_revision_and_retraction_goes_once_whatever_is_replayed(rounds, ho
     for record in history:
         rounds.send(record)
     assert hook.records() == [(record.id, record.revision) for record in history]
+
+
+def test_an_expiry_reaches_only_a_webhook_that_has_the_text(rounds, hook):
+    store(rounds.folder, unsent := alert("unsent", age=2 * DAY), sent := alert("sent"))
+    rounds.start(hook.fields())
+    rounds.send()
+    rounds.send(expiry_of(unsent), expiry_of(sent))
+    assert hook.records() == [("sent", 1), ("sent", 2)]
 
 
 def test_a_route_takes_its_groups_and_risks_with_their_retractions(rounds, hook):
