@@ -3,11 +3,19 @@
 from contextlib import closing
 from pathlib import Path
 
+import click
+
 from ..connectors.broker.cluster import Cluster
 from ..console.backend import Backend
+from ..console.desk import DEFAULT_RETENTION_DAYS
 from ..console.folder_backend import FolderBackend
 from ..console.kafka_backend import KafkaBackend
+from .settings import option
 from .watch_options import DEFAULT_STATE
+
+retention_option = option(
+    "--retention-days", type=click.IntRange(1, 3650), default=DEFAULT_RETENTION_DAYS, help="Leave out older cases."
+)
 
 
 def opened_backend(state: Path | None, cluster: Cluster | None) -> closing[Backend]:

@@ -1,14 +1,11 @@
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-import click
-
 from ...connectors.broker.cluster import Cluster
-from ...console.desk import DEFAULT_RETENTION_DAYS
 from ...console.kafka_tap import KafkaTap
 from ...console.sink_tap import SinkTap
 from .. import settings
-from ..backend_options import opened_backend
+from ..backend_options import opened_backend, retention_option
 from ..broker_options import optional_broker_options
 from ..console_options import Pages, console_options
 from ..service import Service, service_options, stop_signal
@@ -18,12 +15,7 @@ from ..watch_options import state_option
 @settings.command
 @optional_broker_options
 @state_option
-@settings.option(
-    "--retention-days",
-    type=click.IntRange(1, 3650),
-    default=DEFAULT_RETENTION_DAYS,
-    help="How long cases are kept.",
-)
+@retention_option
 @service_options
 @console_options
 def command(

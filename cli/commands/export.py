@@ -9,14 +9,14 @@ import click
 
 from ...connectors.broker.cluster import Cluster
 from ...console.cases import Selection
-from ...console.desk import DEFAULT_RETENTION_DAYS, read_cases
+from ...console.desk import read_cases
 from ...console.entries import Status
 from ...console.handoff.extract import Extract
 from ...console.handoff.report import html_report
 from ...console.handoff.spreadsheet import csv_rows
 from ...console.handoff.stix import stix_bundle
 from .. import settings
-from ..backend_options import opened_backend
+from ..backend_options import opened_backend, retention_option
 from ..broker_options import optional_broker_options
 from ..messages import note, printable_lines
 from ..watch_options import state_option
@@ -61,9 +61,7 @@ _selection_options = settings.gathered(
 @settings.option("--limit", type=click.IntRange(min=1), help="Only this many of the riskiest.")
 @settings.option("--title", default="Accounts that resemble known groups", help="Of the report.")
 @settings.option("--notes", is_flag=True, help="Include the analysts' notes and names.")
-@settings.option(
-    "--retention-days", type=click.IntRange(1, 3650), default=DEFAULT_RETENTION_DAYS, help="Leave out older cases."
-)
+@retention_option
 @state_option
 @optional_broker_options
 def command(
