@@ -111,10 +111,14 @@ groups:
           summary: "{{ $labels.instance }} could not load a changed model file, and keeps the old model."
           runbook: docs/runbook.md#trollwatchmodelrefused
 
-      # `unless`, so that a flood at first contact, with no usual rate yet, fires too.
+      # In the first hour there is no usual rate yet, so only a far greater number is a flood.
       - alert: TrollwatchAlertFlood
         expr: |
-          job:trollwatch_alerts:increase10m{job="trollwatch"} > 50
+          (
+            job:trollwatch_alerts:increase10m{job="trollwatch"} > 500
+            or job:trollwatch_alerts:increase10m{job="trollwatch"} > 50
+              and job:trollwatch_alerts:increase10m{job="trollwatch"} offset 1h
+          )
           unless job:trollwatch_alerts:increase10m{job="trollwatch"}
             < 5 * avg_over_time(job:trollwatch_alerts:increase10m{job="trollwatch"}[1d] offset 30m)
         for: 5m

@@ -225,13 +225,35 @@ tests:
               summary: Alerts are coming far faster than usual.
               runbook: docs/runbook.md#trollwatchalertflood
 
+  - name: the synthetic stream is no flood
+    interval: 1m
+    input_series:
+      - { series: 'trollwatch_alerts_total{job="trollwatch", kind="author"}', values: 0+20x90 }
+    alert_rule_test:
+      - { alertname: TrollwatchAlertFlood, eval_time: 15m, exp_alerts: [] }
+      - { alertname: TrollwatchAlertFlood, eval_time: 33m, exp_alerts: [] }
+      - { alertname: TrollwatchAlertFlood, eval_time: 70m, exp_alerts: [] }
+
+  - name: after a quiet hour, as many alerts are a flood
+    interval: 1m
+    input_series:
+      - { series: 'trollwatch_alerts_total{job="trollwatch", kind="author"}', values: 0x70 20+20x20 }
+    alert_rule_test:
+      - alertname: TrollwatchAlertFlood
+        eval_time: 85m
+        exp_alerts:
+          - exp_labels: { job: trollwatch, severity: warning }
+            exp_annotations:
+              summary: Alerts are coming far faster than usual.
+              runbook: docs/runbook.md#trollwatchalertflood
+
   - name: a flood at first contact
     interval: 1m
     input_series:
       - { series: 'trollwatch_alerts_total{job="trollwatch", kind="author"}', values: 0+100x20 }
     alert_rule_test:
       - alertname: TrollwatchAlertFlood
-        eval_time: 10m
+        eval_time: 12m
         exp_alerts:
           - exp_labels: { job: trollwatch, severity: warning }
             exp_annotations:
