@@ -92,8 +92,9 @@ services:
     environment:
       <<: *environment
       TROLLWATCH_CONSOLE_PASSWORD_FILE: /run/passwords/console
+      SQLITE_TMPDIR: /var/lib/trollwatch # in /tmp, the cases' index would count against the memory limit
     ports: ["127.0.0.1:${CONSOLE_PORT:-8470}:8470"]
-    volumes: ["passwords:/run/passwords:ro"]
+    volumes: ["passwords:/run/passwords:ro", "index:/var/lib/trollwatch"]
     depends_on:
       kafka: { condition: service_healthy }
       passwords: { condition: service_completed_successfully }
@@ -154,6 +155,7 @@ services:
 volumes:
   delivery:
   grafana:
+  index:
   kafka:
   passwords:
   prometheus:

@@ -20,6 +20,12 @@ def test_it_fits_in_four_gigabytes(services):
     assert sum(limits) < 4e9
 
 
+def test_the_index_of_cases_grows_on_disk_and_not_in_memory(services):
+    console = services["console"]
+    disks = [each["target"] for each in console["volumes"] if each["type"] == "volume" and not each.get("read_only")]
+    assert disks == [console["environment"]["SQLITE_TMPDIR"]] == [instruction("WORKDIR")]
+
+
 def test_it_is_safe_and_pinned_by_default(services):
     assert int(instruction("USER")) > 0
     for name, service in services.items():
