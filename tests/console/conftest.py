@@ -1,4 +1,5 @@
 import socket
+import time
 from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
@@ -22,11 +23,13 @@ from trollwatch.stream.server import serving
 def serve(tmp_path):
     """Starts the real runner and console in this process."""
 
-    def start(access=None, model=BUNDLED_MODEL):
+    def start(access=None, model=BUNDLED_MODEL, loading=False):
         runner = stack.enter_context(closing(Runner(tmp_path, ModelFile(model), Settings(""), lambda _: None)))
         backend, tap = stack.enter_context(closing(FolderBackend(tmp_path, runner))), SinkTap(runner)
         console, listener = Console(Desk(backend, flood_cap=5), tap), socket.create_server(("127.0.0.1", 0))
-        stack.enter_context(console.running())
+        stack.enter_context(closing(console.desk) if loading else console.running())
+        while not loading and "still loading" in (console.readiness() or ""):
+            time.sleep(0.01)
         stack.enter_context(serving(make_app(console, access or Access()), listener))
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         return SimpleNamespace(address=address, desk=console.desk, send=lambda posts: tap.store("test", Batch(posts)))

@@ -24,3 +24,9 @@ def test_the_training_reader_takes_the_decisions(serve, tmp_path):
         file.write_bytes(analyst.get("/labelled.jsonl").content)
     posts = [(post.author, post.label, post.text) for batch in read_labelled(file) for post in batch]
     assert posts == [("first", "Red", "Перший\nдопис"), ("second", "ordinary", "A post")]
+
+
+def test_nothing_is_exported_before_all_cases_are_loaded(serve):
+    with Analyst(serve(loading=True).address) as analyst:
+        for answer in map(analyst.get, ["/export.csv", "/labelled.jsonl"]):
+            assert answer.status_code == 400 and "Download the file once" in answer.text
