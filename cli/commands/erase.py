@@ -15,7 +15,8 @@ from ..watch_options import state_option
 
 @settings.command
 @click.argument("author", metavar="ID")
-@settings.option("--platform", help="Only this platform's author.  [default: the id on every platform]")
+# Only a flag, or a `platform` that was set for another command would quietly narrow an erasure.
+@click.option("--platform", help="Only this platform's author.  [default: the id on every platform]")
 @state_option
 @optional_broker_options
 def command(author: str, platform: str | None, state: Path | None, cluster: Cluster | None) -> None:
