@@ -33,6 +33,7 @@ class Assembler:
         self._reading, self._problems = reading, reading.problems
         self._fields = {field.name: field for field in msgspec.structs.fields(reading.kind)}
         self._dates = Dates(reading.options.date_order)
+        self._reads_dates = True
         self._labels = Labels(reading.options.ordinary, reading.problems)
         self._trail = 0  # a hash of the rows so far that lacked an id or an author
 
@@ -76,6 +77,8 @@ class Assembler:
     def _read(self, field: str, column: Sequence[str], places: Sequence[int]) -> list[Any]:
         if field == "text" or (field in _ID_FIELDS and are_exact(column)):
             return list(column)
+        if field == "created_at" and not self._reads_dates:
+            return [None] * len(column)
         if field == "created_at" and (times := standard_times(column)):
             return times
         readers = {**_READERS, "label": self._labels.read, "created_at": partial(self._dates.read, neighbours=column)}
@@ -88,14 +91,21 @@ class Assembler:
             except Doubt as doubt:
                 doubts[cell] = doubt.with_traceback(None)
             except AmbiguousDate:
-                raise FileError(
-                    f"{self._problems.unit} {places[column.index(cell)]}: the date {quoted(cell)} may have the day or"
-                    " the month first. Say which with --date-order dmy or --date-order mdy."
-                ) from None
+                self._give_up_dates(places[column.index(cell)], cell)
+                return [None] * len(column)
         for place, cell in zip(places, column, strict=True) if doubts else ():
             if cell in doubts:
                 self._problems.doubt(place, field, cell, doubts[cell])
         return list(map(known.__getitem__, column))
+
+    def _give_up_dates(self, place: int, cell: str) -> None:
+        """Later dates go too, even plain ones, since a part of the times would misstate the file's span."""
+        cause = f"{self._problems.unit} {place}: the date {quoted(cell)} may have the day or the month first"
+        advice = "Say which with --date-order dmy or --date-order mdy."
+        if self._reading.is_stored:
+            raise FileError(f"{cause}. {advice}")
+        self._problems.note(f"{cause}, so the dates are not read. {advice}")
+        self._reads_dates = False
 
     def _unusable(self, values: Values, rows: Rows) -> dict[int, str | None]:
         """Reports the rows that cannot be posts, and returns their positions."""

@@ -14,6 +14,8 @@ from .problems import Doubt
 
 _NUMBER = re.compile(r"\d{1,19}(?:[.,]\d+)?")
 _YEAR_LAST = re.compile(r"(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)\b,?\s*(.*)")
+# dateutil would read UTC+2 as POSIX does, two hours behind.
+_UTC_BEFORE_OFFSET = re.compile(r"(?:UTC|GMT) ?(?=[+-]\d)")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _FAR_FUTURE = datetime(2200, 1, 1, tzinfo=UTC)
@@ -50,20 +52,18 @@ class Dates:
         """A date such as 31/01/2024 among the `neighbours` settles the order for the file."""
         if (text := name(cell)) is None:
             return None
-        try:
+        with suppress(ValueError, ArithmeticError):
             if _NUMBER.fullmatch(text):
                 time = _from_number(text)
             elif parts := _YEAR_LAST.match(text):
                 time = _from_words(self._year_first(parts, neighbours))
             else:
                 time = _from_words(text)
-        except (ValueError, ArithmeticError):
-            time = None
-        if time and not time.tzinfo:
-            time = datetime.combine(time, time.time(), UTC)
-        if not time or not _UNIX_EPOCH < time < _FAR_FUTURE:
-            raise Doubt("is not a date, so the post has no time. Write it as 2024-01-31 18:30.")
-        return time
+            if not time.tzinfo:
+                time = datetime.combine(time, time.time(), UTC)
+            if _UNIX_EPOCH < time < _FAR_FUTURE:  # an impossible zone raises only here
+                return time
+        raise Doubt("is not a date, so the post has no time. Write it as 2024-01-31 18:30.")
 
     def _year_first(self, parts: re.Match[str], neighbours: Iterable[str]) -> str:
         first, _, second, year, clock = parts.groups()
@@ -120,7 +120,7 @@ def _from_words(text: str) -> datetime:
         return datetime.fromisoformat(text)  # a hundred times faster, and nearly always enough
     except ValueError:
         # The default's year marks a text that names none.
-        return _PARSER.parse(text[:100], default=datetime.min, tzinfos=_zone)
+        return _PARSER.parse(_UTC_BEFORE_OFFSET.sub("", text[:100]), default=datetime.min, tzinfos=_zone)
 
 
 def _zone(abbreviation: str | None, offset: int | None) -> int:

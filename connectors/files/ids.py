@@ -9,7 +9,9 @@ from .cells import MISSING
 from .problems import Doubt
 
 _EXACT_DIGITS = 15  # all that a spreadsheet keeps of a number
-_AS_FLOAT = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d{1,3}|\d+\.0")
+# Telegram's chats have negative ids. With neither a point nor a plus, as in 1e17, it may be hexadecimal.
+_AS_FLOAT = re.compile(r"-?(?:\d(?:[.,]\d+[eE]\+?|[eE]\+)\d{1,3}|\d+\.0)")
+_FLOAT_ENDING = re.compile(r"\.(?:0|\d+[eE]\d+)\n")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,\xa0\u202f]\d{3})+")
 _ZEROS = "0" * 10
 # 9.06E+17 written out again. A real id that ends in ten zeros is too rare to weigh against it.
@@ -38,7 +40,7 @@ def are_exact(cells: Sequence[str]) -> bool:
     joined = "\n".join(cells) + "\n"
     return (
         not any(mark in joined for mark in "+,\xa0\u202f")
-        and ("." not in joined or ".0\n" not in joined)
+        and not _FLOAT_ENDING.search(joined)
         and f"{_ZEROS}\n" not in joined
         and unicodedata.is_normalized("NFC", joined)
         and MISSING.isdisjoint(cells)

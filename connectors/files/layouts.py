@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from . import cells
 from .names import COMMON_NAMES, Names, name_key, names
 from .options import DateOrder
 from .problems import quoted
@@ -37,7 +38,9 @@ def _date_with_clock(columns: Columns) -> Columns:
 
 
 def _repost_if_shared(columns: Columns) -> Columns:
-    return {"is_repost": [str(bool(shared)) for shared in columns["repost_of"]]} if "repost_of" in columns else {}
+    if "repost_of" not in columns:
+        return {}
+    return {"is_repost": [str(bool(cells.name(shared))) for shared in columns["repost_of"]]}
 
 
 COMMON = Layout(COMMON_NAMES, derive=_date_with_clock, is_export=False)

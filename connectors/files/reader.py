@@ -34,11 +34,13 @@ def read_labelled(
 
 
 class FileReader:
-    def __init__(self, path: Path | str, kind: type[Post], options: FileOptions, report: Report | None) -> None:
+    def __init__(
+        self, path: Path | str, kind: type[Post], options: FileOptions, report: Report | None, is_stored: bool = False
+    ) -> None:
         self._path, self._report = path, report or Report()
         self._name = "standard input" if str(path) == "-" else str(path)
         self.problems = Problems(self._name, self._report)
-        self._reading = Reading(kind, options, self.problems)
+        self._reading = Reading(kind, options, self.problems, is_stored)
 
     def batches(self) -> Generator[list[Post]]:
         try:

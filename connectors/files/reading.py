@@ -14,6 +14,7 @@ class Reading:
     kind: type[Post]
     options: FileOptions
     problems: Problems
+    is_stored: bool = False  # the posts are kept, so reading them again with other options would count them twice
 
     @property
     def required(self) -> tuple[str, ...]:

@@ -96,7 +96,7 @@ class FileSource:
         return _Position(self._settings), self._read()
 
     def _read(self) -> Iterator[list[Post]]:
-        reader = FileReader(self._path, Post, self._options, self._report)
+        reader = FileReader(self._path, Post, self._options, self._report, is_stored=True)
         try:
             for posts in reader.batches():
                 self.health.rejected, self.health.last_contact = reader.problems.bad, time.time()

@@ -51,6 +51,11 @@ def test_meta_content_library(read, notes):
     assert "left out posts without text: 2" in notes
 
 
+def test_a_shared_post_of_na_is_no_repost(read):
+    [post] = read("id,creation_time,text,post_owner.id,shared_post_id\n5,2017-10-01,Words,77,NA\n")
+    assert (post.is_repost, post.repost_of) == (False, None)
+
+
 def test_crowdtangle(read):
     rows = "".join(f"Name,name,77,2017-10-01 21:58:00 CEST,https://fb.example/{n},Words,About\n" for n in (1, 2))
     page = read("Page Name,User Name,Facebook Id,Post Created,URL,Message,Description\n" + rows)

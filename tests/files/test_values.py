@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from trollwatch.connectors.files import FileSource
 from trollwatch.connectors.files.ids import are_exact, exact_id
 from trollwatch.connectors.source import SourceError
 
@@ -31,12 +32,19 @@ def test_a_whole_number_is_one_id_however_it_is_formatted(written, read, notes):
     assert notes.lines == []
 
 
+def test_a_negative_id_keeps_its_sign(read):
+    assert read(column("author", "-1001234567891.0"))[0].author == "-1001234567891"
+
+
 def test_json_numbers_become_exact_ids(read):
     assert [post.id for post in read(json_column("id", 2**70 + 1, 12.0))] == [str(2**70 + 1), "12"]
 
 
 @pytest.mark.parametrize("saved", [column, json_column])
-@pytest.mark.parametrize("rounded", ["9.06E+17", "9,06E+17", "906000000000000000", "1.23457E+11", 9.058746593584538e17])
+@pytest.mark.parametrize(
+    "rounded",
+    ["9.06E+17", "9,06E+17", "9.06E17", "906000000000000000", "1.23457E+11", "-1.00123E+12", 9.058746593584538e17],
+)
 @pytest.mark.parametrize("field", ["id", "author"])
 def test_rounded_ids_are_reported_and_never_merged(field, rounded, saved, read, notes):
     first, second = read(saved(field, rounded, rounded))
@@ -66,7 +74,7 @@ def test_made_up_names_are_stable_and_differ_between_files(read):
 @settings(max_examples=300)
 @given(
     st.lists(
-        st.sampled_from(["1", "000", "0" * 10, "123456", ".", "0", ",", "E+", " ", "\xa0", "nan", "и\u0306"]),
+        st.sampled_from(["1", "000", "0" * 10, "123456", ".", "0", ",", "E+", "E", "-", " ", "\xa0", "nan", "и\u0306"]),
         max_size=5,
     )
 )
@@ -81,6 +89,7 @@ def test_the_quick_check_of_ids_misses_no_change(parts):
         *["2024-01-31T18:30:00Z", "2024-01-31T20:30:00+02:00", "2024-01-31 18:30:00", "2024-01-31 18:30"],
         *["31.01.2024 18:30", "31/01/2024, 18:30", "1/31/24 6:30 PM", "2024/01/31 18:30", "20240131183000"],
         *["31 Jan 2024 18:30", "31 січня 2024 р. 18:30", "Wed Jan 31 18:30:00 +0000 2024", "2024-01-31 13:30:00 EST"],
+        *["31.01.2024 20:30:00 UTC+02:00", "Wed Jan 31 2024 20:30:00 GMT+0200", "2024-01-31 13:30 GMT-5"],
         *["1706725800", "1706725800000", "45322.7708333333", "45322,7708333333"],
     ],
 )
@@ -88,9 +97,25 @@ def test_dates_in_any_spelling(written, read):
     assert read(column("date", written))[0].created_at == datetime(2024, 1, 31, 18, 30, tzinfo=UTC)
 
 
-def test_an_ambiguous_date_is_never_guessed(read):
+@pytest.mark.parametrize("written", ["2024-01-31 18:30 +9900", "Jan 31 2024 18:30 +99:00"])
+def test_an_impossible_zone_costs_only_the_time(written, read, notes):
+    assert read(column("date", written))[0].created_at is None
+    assert "is not a date" in notes
+
+
+def test_an_ambiguous_date_leaves_the_posts_without_times(read, notes, small_chunks):
+    posts = read(column("date", *["01/02/2024"] * 5, *["13/02/2024"] * 5))
+    assert [post.created_at for post in posts] == [None] * 10
+    [note] = notes.lines
+    assert "line 2: the date '01/02/2024'" in note and "--date-order" in note
+
+
+def test_an_ambiguous_date_stops_posts_from_being_stored(save):
     with pytest.raises(SourceError, match=r"line 3: the date '01/02/2024'.*--date-order"):
-        read(column("date", "01/01/2024", "01/02/2024"))
+        next(FileSource(save(column("date", "01/01/2024", "01/02/2024"))).batches(None))
+
+
+def test_the_order_of_day_and_month_is_given_or_evident(read):
     assert read(column("date", "01/02/2024"), date_order="dmy")[0].created_at.month == 2
     assert read(column("date", "01/02/2024"), date_order="mdy")[0].created_at.month == 1
     assert read(column("date", "01/02/2024", "13/02/2024"))[0].created_at.month == 2
