@@ -1,17 +1,14 @@
 """What every command that takes a FILE shares: its options, and the progress and notes of reading it."""
 
-import functools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
 import click
 
 from ..connectors.files import FileOptions, Report
 from . import messages
-from .settings import option
+from .settings import gathered, option
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 
@@ -23,7 +20,9 @@ def _parse_columns(_context: click.Context, _parameter: click.Parameter, value: 
     return {field.strip().lower(): column.strip() for field, _, column in pairs}
 
 
-_OPTIONS = [
+file_options = gathered(
+    "file_options",
+    FileOptions,
     option(
         "--columns",
         metavar="FIELD=COLUMN,…",
@@ -34,18 +33,7 @@ _OPTIONS = [
     option("--encoding", metavar="NAME", help="The encoding of a file that is not Unicode, such as cp1251."),
     option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read a date such as 01/02/2024."),
     option("--sheet", metavar="NAME", help="The sheet of a workbook to read."),
-]
-
-
-def file_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the flags that describe a file, and passes them as one `file_options` argument."""
-
-    @functools.wraps(command)
-    def gathered(*args: Any, **kwargs: Any) -> None:
-        options = FileOptions(**{field.name: kwargs.pop(field.name) for field in fields(FileOptions)})
-        command(*args, file_options=options, **kwargs)
-
-    return functools.reduce(lambda function, add: add(function), reversed(_OPTIONS), gathered)
+)
 
 
 class _TerminalReport(Report):

@@ -1,11 +1,10 @@
 """What `run` and `ingest` share: the SOURCE arguments, the filters and the platforms' credentials."""
 
 import functools
+import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -16,8 +15,9 @@ from ..connectors.live.settings import FACEBOOK_API, TELEGRAM_API, LiveSettings
 from ..connectors.source import Source
 from . import messages
 from .file_options import FILE, file_options
-from .settings import option
+from .settings import gathered, option
 
+PROGRESS_SECONDS = 10.0
 _POSITIVE = click.FloatRange(min=0, min_open=True)
 
 
@@ -27,18 +27,30 @@ def _split_commas(_context: click.Context, _parameter: click.Parameter, values: 
 
 _list_option = functools.partial(option, multiple=True, callback=_split_commas)
 
-_PARAMETERS = [
-    click.argument("specs", metavar="SOURCE...", nargs=-1, required=True),
-    option("--pace", type=_POSITIVE, metavar="TIMES", help="Replay files by their timestamps: 1 is real time."),
-    _list_option("--keyword", metavar="WORD,…", help="Keep posts with a word that starts like this, in any case."),
-    _list_option("--language", metavar="CODE,…", help="Drop posts that state another language than this, such as uk."),
-    _list_option("--account", metavar="NAME,…", help="Keep posts by this author id or handle."),
+_filter_options = gathered(
+    "filters",
+    Filters,
+    _list_option(
+        "--keyword", "keywords", metavar="WORD,…", help="Keep posts with a word that starts like this, in any case."
+    ),
+    _list_option(
+        "--language",
+        "languages",
+        metavar="CODE,…",
+        help="Drop posts that state another language than this, such as uk.",
+    ),
+    _list_option("--account", "accounts", metavar="NAME,…", help="Keep posts by this author id or handle."),
+)
+_live_options = gathered(
+    "live",
+    LiveSettings,
     option(
         "--poll-every",
         type=_POSITIVE,
         metavar="SECONDS",
         help="The pause between polls.  [default: 30 for Telegram channels, 120 for Facebook, 300 for feeds]",
     ),
+    option("--bluesky-reposts", is_flag=True, help="Read Bluesky's reposts too, for the console's amplifiers."),
     option("--mastodon-token", metavar="SECRET", help="A user's access token with the read:statuses scope."),
     option("--telegram-token", metavar="SECRET", help="A bot's token, for `telegram`."),
     option("--telegram-api", metavar="URL", default=TELEGRAM_API, help="The Bot API's address."),
@@ -50,11 +62,19 @@ _PARAMETERS = [
     option("--facebook-app-secret", metavar="SECRET", help="The app secret, for `facebook-webhook`."),
     option("--facebook-verify-token", metavar="SECRET", help="The verify token that you gave Meta for the webhook."),
     option("--http-token", metavar="SECRET", help="The bearer token that clients of `http` must send."),
-]
+)
 
 
 class _Notes(Report):
     """A progress bar would be torn by the alerts that are printed meanwhile, so files only leave notes."""
+
+    def __init__(self) -> None:
+        self._noted_at = time.monotonic()
+
+    def progress(self, file: str, done: float | None) -> None:
+        if done is not None and time.monotonic() - self._noted_at >= PROGRESS_SECONDS:
+            self._noted_at = time.monotonic()
+            self.note(f"{file}: {int(done * 100)}% read.")
 
     def note(self, message: str) -> None:
         messages.note(message)
@@ -62,18 +82,22 @@ class _Notes(Report):
 
 def source_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the SOURCE arguments and their options, and passes them as one `sources` argument."""
+    sources = gathered(
+        "sources",
+        _sources,
+        click.argument("specs", metavar="SOURCE...", nargs=-1, required=True),
+        option("--pace", type=_POSITIVE, metavar="TIMES", help="Replay files by their timestamps: 1 is real time."),
+    )
+    return _filter_options(_live_options(file_options(sources(command))))
 
-    @functools.wraps(command)
-    def gathered(*args: Any, specs: tuple[str, ...], **kwargs: Any) -> None:
-        filters = Filters(kwargs.pop("keyword"), kwargs.pop("language"), kwargs.pop("account"))
-        settings = LiveSettings(**{field.name: kwargs.pop(field.name) for field in fields(LiveSettings)})
-        options, pace = kwargs.pop("file_options"), kwargs.pop("pace")
-        sources = [_file_source(spec, options, pace, filters) for spec in specs if not is_live(spec)]
-        sources += live_sources([spec for spec in specs if is_live(spec)], settings, filters)
-        _refuse_repeats(sources)
-        command(*args, sources=[Filtered(source, filters) for source in sources] if filters else sources, **kwargs)
 
-    return functools.reduce(lambda function, add: add(function), reversed(_PARAMETERS), file_options(gathered))
+def _sources(
+    specs: tuple[str, ...], pace: float | None, filters: Filters, live: LiveSettings, file_options: FileOptions
+) -> list[Source]:
+    sources = [_file_source(spec, file_options, pace, filters) for spec in specs if not is_live(spec)]
+    sources += live_sources([spec for spec in specs if is_live(spec)], live, filters)
+    _refuse_repeats(sources)
+    return [Filtered(source, filters) for source in sources] if filters else sources
 
 
 def _file_source(spec: str, options: FileOptions, pace: float | None, filters: Filters) -> Source:

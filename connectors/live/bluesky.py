@@ -11,7 +11,7 @@ from websockets.sync.client import ClientConnection
 from ..filters import Filters
 from ..post import LIVE_FEED_PREFIX, Post
 from ..source import Batch, SourceError
-from .bluesky_events import EPOCH, MICROSECOND, POSTS, Event, post_of, read_event
+from .bluesky_events import EPOCH, MICROSECOND, POSTS, REPOSTS, Event, post_of, read_event, repost_in
 from .settings import LiveSettings
 from .source import LiveSource
 from .web import web_address
@@ -66,11 +66,12 @@ class Bluesky(LiveSource[Position]):
 
     def _address(self, position: Position | None) -> httpx.URL:
         dids = self._dids if len(self._dids) <= _MAX_DIDS_IN_ADDRESS else []
+        collections = [POSTS, REPOSTS] if self.settings.bluesky_reposts else [POSTS]
         query: dict[str, Any] = {"maxMessageSizeBytes": MAX_FRAME_BYTES}
         if self._legacy:
-            query |= {"wantedCollections": POSTS, "wantedDids": dids}
+            query |= {"wantedCollections": collections, "wantedDids": dids}
         else:
-            query |= {"collections": POSTS, "dids": dids, "kinds": "commit"}
+            query |= {"collections": collections, "dids": dids, "kinds": "commit"}
         if position and position.server != self._server:
             query["cursor"] = (position.time - _OVERLAP_BETWEEN_SERVERS - EPOCH) // MICROSECOND
         elif position:
@@ -96,7 +97,7 @@ class Bluesky(LiveSource[Position]):
                         self.warn("the server is closing the stream", event.error)
                     elif event.time and not _is_replayed(event, resumed if self._legacy else position):
                         position = self._moved(position, event.time, event.seq)
-                        if post := post_of(event):
+                        if post := post_of(event) or repost_in(event):
                             posts.append(self._numbered(post, position))
             yield self.batch(posts, position) if position and position != before else Batch([])
 

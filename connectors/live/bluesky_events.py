@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 import msgspec
 
 from ..post import Post
-from .posts import deletion, fitted
+from .posts import deletion, fitted, mended
 
 POSTS = "app.bsky.feed.post"
+REPOSTS = "app.bsky.feed.repost"
 EPOCH = datetime.fromtimestamp(0, UTC)
 MICROSECOND = timedelta(microseconds=1)
 
@@ -38,6 +39,10 @@ class _Record(msgspec.Struct):
     reply: _Reply | None = None
 
 
+class _Repost(msgspec.Struct):
+    subject: _Reference
+
+
 class _Commit(msgspec.Struct):
     operation: Literal["create", "update", "delete"] | None = None
     collection: str = ""
@@ -63,7 +68,7 @@ _records = msgspec.json.Decoder(_Record)
 
 
 def read_event(frame: bytes) -> Event:
-    outer = _frames.decode(frame)
+    outer = _frames.decode(mended(frame))
     event = outer.payload or outer
     if event.time_us is not None:
         event.time = EPOCH + event.time_us * MICROSECOND
@@ -95,6 +100,16 @@ def post_of(event: Event) -> Post | None:
             links=_links(record),
         )
     )
+
+
+def repost_in(event: Event) -> Post | None:
+    """A repost has no words of its own, so undoing one leaves nothing to delete."""
+    commit = event.commit or event
+    if commit.collection != REPOSTS or commit.operation != "create":
+        return None
+    original = msgspec.json.decode(commit.record, type=_Repost).subject.uri
+    id = f"at://{event.did}/{REPOSTS}/{commit.rkey}"
+    return fitted(Post(id, event.did, "", created_at=event.time, is_repost=True, repost_of=original))
 
 
 def _links(record: _Record) -> list[str]:

@@ -9,7 +9,7 @@ from aiohttp import web
 from ..post import Post
 from ..source import SourceError
 from .listener import MAX_POSTS, Listener, same_secret
-from .posts import MALFORMED, fitted, own_author
+from .posts import MALFORMED, fitted, mended, own_author
 from .settings import LiveSettings
 
 MIN_TOKEN_CHARACTERS = 16
@@ -43,7 +43,7 @@ class Endpoint(Listener):
         if scheme.lower() != "bearer" or not same_secret(token, self._token):
             self.reject("a request without the right token")
             raise web.HTTPUnauthorized(text="Send Authorization: Bearer TOKEN.", headers={"WWW-Authenticate": "Bearer"})
-        records = _records(await self.body_of(request))
+        records = _records(mended(await self.body_of(request)))
         if len(records) > MAX_POSTS:
             raise web.HTTPRequestEntityTooLarge(
                 MAX_POSTS, len(records), text=f"Send at most {MAX_POSTS} posts at once."

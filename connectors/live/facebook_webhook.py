@@ -8,7 +8,7 @@ from aiohttp import web
 from ..post import Post
 from .facebook_comments import Comment
 from .listener import Listener, same_secret
-from .posts import deletion
+from .posts import deletion, mended
 from .settings import LiveSettings, how_to_set
 
 
@@ -77,7 +77,7 @@ class FacebookWebhook(Listener):
         posts: list[Post] = []
         # What is malformed is still answered with 200, or Meta would send it again for 36 hours.
         with self.skipping_malformed():
-            for entry in msgspec.json.decode(body, type=_Notification).entry:
+            for entry in msgspec.json.decode(mended(body), type=_Notification).entry:
                 with self.skipping_malformed():
                     posts += self._posts_of(msgspec.json.decode(entry, type=_Entry))
         await self.store(posts)

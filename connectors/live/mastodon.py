@@ -9,10 +9,11 @@ import msgspec
 from ..post import Post
 from ..source import Batch, SourceError
 from .mastodon_statuses import Numbered, Status, post_of
+from .posts import mended
 from .recent import Recent
 from .settings import LiveSettings, how_to_set
 from .source import Interrupted, LiveSource
-from .web import Client, Reply, below, web_address
+from .web import Client, Reply, TooLarge, below, web_address
 from .websocket import Refused, gathered_frames, open_socket
 
 PAGE = 40
@@ -95,11 +96,12 @@ class Mastodon(LiveSource[Position]):
 
     def _read_back(self, client: Client) -> Iterator[Batch]:
         """Reads all that followed the newest status seen, or only the latest page on a first start."""
-        url = below(self._base, f"api/v1/timelines/{self._timeline.path}")
         for _ in range(MAX_PAGES):
             after = self._newest
-            query = self._timeline.query | {"limit": PAGE} | ({"min_id": after.id} if after else {})
-            page = _accepted(client.fetch(url, query)).decoded(list[msgspec.Raw])
+            try:
+                page = self._page(client, PAGE)
+            except TooLarge:
+                page = self._page(client, 1)  # or a run of huge statuses would never be passed
             self.heard()
             self._newest = after or Numbered("0")
             posts: list[Post] = []
@@ -111,12 +113,18 @@ class Mastodon(LiveSource[Position]):
                 return
         self.gap(f"more than {MAX_PAGES * PAGE} statuses were posted during the break")
 
+    def _page(self, client: Client, limit: int) -> list[msgspec.Raw]:
+        url = below(self._base, f"api/v1/timelines/{self._timeline.path}")
+        query = self._timeline.query | {"limit": limit} | ({"min_id": self._newest.id} if self._newest else {})
+        return _accepted(client.fetch(url, query)).decoded(list[msgspec.Raw])
+
     def _read_frames(self, frames: list[bytes]) -> Iterator[Batch]:
         posts: list[Post] = []
         refusal = None
         for raw in frames:
             with self.skipping_malformed():
                 frame = msgspec.json.decode(raw, type=_Frame)
+                frame.payload = mended(frame.payload.encode()).decode()
                 refusal = frame if frame.error else refusal
                 posts += self._posts_of(frame)
         yield self._batch(posts) if posts else Batch([])

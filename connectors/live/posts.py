@@ -1,5 +1,6 @@
 """Makes what a platform sent fit the post record."""
 
+import re
 from datetime import UTC
 
 import msgspec
@@ -10,6 +11,13 @@ from ..post import MAX_LINKS, MAX_NAME_CHARACTERS, Post
 MALFORMED = (msgspec.MsgspecError, ValueError, OverflowError, RecursionError)
 
 _OPTIONAL_NAMES = ("handle", "channel", "lang", "url", "repost_of", "reply_to")
+# An escaped backslash, a whole surrogate pair, or (captured) half of one.
+_ESCAPES = re.compile(rb"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))", re.IGNORECASE)
+
+
+def mended(json: bytes) -> bytes:
+    """Replaces halves of emoji, of which one would make a whole page of posts unreadable on every try."""
+    return _ESCAPES.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], json)
 
 
 def fitted(post: Post) -> Post:

@@ -1,6 +1,7 @@
 """A blog's or a forum's RSS or Atom feed, by polling."""
 
 import re
+import sys
 from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
@@ -12,7 +13,6 @@ import xxhash
 
 from ..post import Post
 from ..source import Batch, SourceError
-from .posts import MALFORMED
 from .rss_entries import post_of
 from .settings import LiveSettings
 from .source import Interrupted, LiveSource, pause
@@ -22,6 +22,7 @@ POLL_SECONDS = 300.0
 MAX_ENTRIES = 5_000
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _MAX_VALIDATOR_CHARACTERS = 1_000
+_REFERENCE = re.compile(rb"&#(?:x([0-9a-f]+)|([0-9]+));", re.IGNORECASE)
 _LIKE_A_KEY = re.compile(r"[^/]{16,}")
 
 
@@ -90,18 +91,25 @@ def _parsed(reply: Reply, has_worked: bool) -> Any:
     try:
         # Given plain bytes, feedparser would try them as a file's name. The HTML is reduced to text later.
         feed = feedparser.parse(
-            BytesIO(reply.body),
+            BytesIO(_REFERENCE.sub(_possible_character, reply.body)),
             response_headers={"content-type": reply.headers.get("Content-Type", "application/xml")},
             sanitize_html=False,
             resolve_relative_uris=False,
         )
-    except (*MALFORMED, AssertionError, LookupError) as error:
+    except Exception as error:  # on odd markup, feedparser fails in many ways
         raise Interrupted(f"the feed cannot be parsed: {error}") from None
     if feed.get("version") or feed.entries:
         return feed
     if has_worked:
         raise Interrupted("the reply is not a feed")
     raise SourceError("this address is not an RSS or Atom feed. Look for the feed's link in the page's source.")
+
+
+def _possible_character(reference: re.Match[bytes]) -> bytes:
+    """One reference to half an emoji, or to no character at all, would make feedparser refuse the whole feed."""
+    digits = (reference[1] or reference[2]).lstrip(b"0")[:9] or b"0"
+    code = int(digits, 16 if reference[1] else 10)
+    return b"&#xFFFD;" if 0xD800 <= code <= 0xDFFF or code > sys.maxunicode else reference[0]
 
 
 def _conditions(reply: Reply) -> dict[str, str]:

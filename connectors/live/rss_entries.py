@@ -16,6 +16,14 @@ _NOBODY |= {"анонімний", "анонимный", "анонімно", "а�
 
 def post_of(entry: Any, site: str, language: str | None) -> Post:
     """`entry` is feedparser's. Names and bare ids mean something on one `site` only, so they are marked with it."""
+    try:
+        return _post_of(entry, site, language)
+    except (AttributeError, LookupError, TypeError) as error:
+        # feedparser files an unknown element under its name, even over a key of its own.
+        raise ValueError(f"an entry has a misplaced element ({error})") from None
+
+
+def _post_of(entry: Any, site: str, language: str | None) -> Post:
     body, links = _words(entry.get("content", [None])[0] or entry.get("summary_detail"))
     # A title is often the thread's or "Comment by…", so it stands in only for a missing body.
     text = body or _words(entry.get("title_detail"))[0]

@@ -15,6 +15,7 @@ class LiveSettings:
     """Each field is the option of the same name."""
 
     poll_every: float | None = None
+    bluesky_reposts: bool = False
     mastodon_token: str | None = None
     telegram_token: str | None = None
     telegram_api: str = TELEGRAM_API

@@ -72,8 +72,8 @@ class LiveSource(ABC, Generic[P]):
                 self.health.connected = False
 
     def batch(self, posts: list[Post], position: P) -> Batch:
-        """Stamps and counts `posts`. One with neither words nor links, such as a bare photo, is left out."""
-        kept = [post for post in posts if post.op != "create" or post.text.strip() or post.links]
+        """Stamps and counts `posts`. One without words, links or an original, such as a bare photo, is left out."""
+        kept = [post for post in posts if post.op != "create" or post.text.strip() or post.links or post.repost_of]
         for post in kept:
             post.platform = post.platform or self.platform
             post.feed = post.feed or LIVE_FEED_PREFIX + self.name

@@ -62,8 +62,8 @@ def post_of(update: Update) -> Post | None:
     # With `sender_chat`, the user is a placeholder that all anonymous senders share.
     sender = message.sender_chat or message.user or message.chat
     chat, number, origin = message.chat, message.message_id, message.forward_origin
-    if message.is_automatic_forward and origin and origin.chat:
-        # A channel's post mirrored into its discussion group is that same post, not a repost.
+    if message.is_automatic_forward and origin and origin.chat and origin.chat.id == sender.id:
+        # A channel's own post mirrored into its discussion group is that same post, not a repost.
         chat, number, origin = origin.chat, origin.message_id, None
     text, parent = message.text or message.caption, message.reply_to_message
     links = [each for each in message.entities or message.caption_entities if each.type in ("url", "text_link")]

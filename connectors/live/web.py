@@ -1,6 +1,7 @@
 """HTTP requests with limits on size and time, whose failures say when to try again."""
 
 import logging
+import re
 import time
 from collections.abc import Mapping
 from contextlib import closing, suppress
@@ -12,7 +13,7 @@ import httpx
 import msgspec
 
 from ..source import SourceError
-from .posts import MALFORMED
+from .posts import MALFORMED, mended
 from .source import Interrupted
 
 T = TypeVar("T")
@@ -22,10 +23,17 @@ MAX_REPLY_BYTES = 10 * 2**20
 REPLY_SECONDS = 60.0
 _UNSTATED_RATE_LIMIT_SECONDS = 60.0
 _MAX_REDIRECTS = 5
+# httpx unpacks a whole chunk before it can be measured, which other or stacked encodings make gigabytes.
+_ENCODINGS = ("gzip", "deflate")
+_REFUSED_ENCODING = re.compile(r",|\b(?:br|zstd)\b", re.IGNORECASE)
 
 # These libraries log whole addresses and headers, which hold tokens.
 for _library in ("httpx", "httpcore", "websockets"):
     logging.getLogger(_library).setLevel(logging.CRITICAL)
+
+
+class TooLarge(Interrupted):
+    """The reply is over the limit. Asking for less may help."""
 
 
 class Reply(NamedTuple):
@@ -39,7 +47,7 @@ class Reply(NamedTuple):
         if self.status != 200:
             raise self.interruption()
         try:
-            return msgspec.json.decode(self.body, type=shape)
+            return msgspec.json.decode(mended(self.body), type=shape)
         except MALFORMED as error:
             raise Interrupted(f"the reply is not what this platform sends: {error}") from None
 
@@ -66,7 +74,8 @@ class Reply(NamedTuple):
 
 class Client(httpx.Client):
     def __init__(self, token: str | None = None) -> None:
-        super().__init__(headers=request_headers(token), timeout=httpx.Timeout(REPLY_SECONDS, connect=10))
+        headers = request_headers(token) | {"Accept-Encoding": ", ".join(_ENCODINGS)}
+        super().__init__(headers=headers, timeout=httpx.Timeout(REPLY_SECONDS, connect=10))
 
     def fetch(
         self, url: httpx.URL, params: Mapping[str, Any] | None = None, headers: Mapping[str, str] | None = None
@@ -105,11 +114,13 @@ def below(base: httpx.URL, path: str) -> httpx.URL:
 
 
 def _limited_body(response: httpx.Response) -> bytes:
+    if _REFUSED_ENCODING.search(response.headers.get("Content-Encoding", "")):
+        raise Interrupted("the reply is compressed in a way that was not asked for")
     body, deadline = bytearray(), time.monotonic() + REPLY_SECONDS
     for chunk in response.iter_bytes():
         body += chunk
         if len(body) > MAX_REPLY_BYTES:
-            raise Interrupted(f"the reply is larger than {MAX_REPLY_BYTES // 2**20} MB")
+            raise TooLarge(f"the reply is larger than {MAX_REPLY_BYTES // 2**20} MB")
         if time.monotonic() > deadline:
             raise Interrupted(f"the reply took longer than {REPLY_SECONDS:.0f} s")
     return bytes(body)

@@ -1,10 +1,11 @@
 import pytest
-from live.standins.bluesky import Jetstream, LegacyJetstream
+from live.standins.bluesky import POSTS, REPOSTS, Jetstream, LegacyJetstream
 from live.watching import amend_position, failure_of, read_first, watching
 
 from trollwatch.connectors.filters import Filters
 from trollwatch.connectors.live.bluesky_events import post_of, read_event
 from trollwatch.connectors.source import SourceError
+from trollwatch.console.reposts import Reposts
 
 
 def test_both_wire_formats_of_real_events_give_the_same_posts(data):
@@ -93,7 +94,23 @@ def test_the_server_is_asked_only_for_posts_of_the_chosen_accounts(start, sink):
     with watching(server.source(filters=Filters(accounts=["did:plc:a", "did:plc:b", "@other"])), sink) as watch:
         watch.connected()
     query = server.requests[0].query
-    assert (query["collections"], query.getall("dids")) == ("app.bsky.feed.post", ["did:plc:a", "did:plc:b"])
+    assert (query.getall("collections"), query.getall("dids")) == ([POSTS], ["did:plc:a", "did:plc:b"])
+
+
+@pytest.mark.parametrize(("kind", "parameter"), [(Jetstream, "collections"), (LegacyJetstream, "wantedCollections")])
+def test_reposts_are_read_on_request_and_show_an_amplifier(kind, parameter, start, sink):
+    server = start(kind)
+    server.settings = lambda _: {"bluesky_reposts": True}
+    with watching(server.source(), sink) as watch:
+        watch.until(lambda: sink.positions)
+        for number in range(3):
+            server.repost(f"at://did:plc:flagged/{POSTS}/{number}", author=2)
+        server.publish("last")
+        watch.stored("last")
+    assert server.requests[0].query.getall(parameter) == [POSTS, REPOSTS]
+    (reposts := Reposts()).see(sink.posts)
+    [amplifier] = reposts.amplifiers([("bluesky", "did:plc:flagged", None)])
+    assert (amplifier.author, amplifier.reposts) == ("did:plc:author2", 3)
 
 
 def test_a_handle_that_could_never_match_is_refused(start):

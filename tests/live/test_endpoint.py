@@ -37,7 +37,7 @@ def test_a_client_cannot_choose_a_feed_or_its_numbers(script, sink):
 
 
 def test_bad_posts_are_named_and_the_rest_stored(script, sink):
-    bad = ["{broken", '{"id": 9.06e17, "text": "x"}', '{"op": "delete"}', '{"text": "\\ud800"}', "[" * 100_000]
+    bad = ["{broken", '{"id": 9.06e17, "text": "x"}', '{"op": "delete"}', '{"text": "\\uZZZZ"}', "[" * 100_000]
     answer = script.post("\n".join(['{"text": "good"}', *bad]))
     assert (answer.status_code, [each["number"] for each in answer.json()["rejected"]]) == (200, [2, 3, 4, 5, 6])
     assert sink.texts == ["good"]

@@ -15,7 +15,9 @@ from hypothesis import strategies as st
 from live.standins.base import SECRET, Event
 from live.standins.bluesky import Jetstream
 from live.standins.mastodon import Mastodon
+from live.standins.senders import Meta, Script
 from live.standins.telegram_bot import BotApi
+from live.watching import watching
 
 from trollwatch.connectors.live import bluesky_events, mastodon_statuses, recent, source, telegram_updates
 from trollwatch.connectors.live.markup import MAX_TAGS, text_and_links
@@ -60,6 +62,17 @@ def test_no_odd_value_in_any_field_is_fatal(start, kind):
         with suppress(*MALFORMED):
             posts += filter(None, [read(json.dumps(event).encode())])
     assert posts and posts == msgspec.json.decode(msgspec.json.encode(posts), type=list[Post])
+
+
+@pytest.mark.parametrize("kind", [Jetstream, Mastodon, BotApi, Meta, Script])
+def test_half_an_emoji_hides_no_post(start, sink, kind):
+    platform = start(kind)
+    with watching(platform.source(), sink) as watch:
+        watch.until(lambda: sink.positions)
+        platform.publish("whole 😀, spelled \\ud83d, cut \ud83d")
+        platform.publish("last")
+        watch.stored("last")
+    assert sink.texts == ["whole 😀, spelled \\ud83d, cut \ufffd", "last"]
 
 
 @given(st.lists(st.text(st.characters(exclude_categories=["C", "Z"]), min_size=1)))

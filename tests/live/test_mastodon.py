@@ -81,3 +81,15 @@ def test_a_site_that_is_not_mastodon_is_explained(start):
             return []
 
     assert "no Mastodon" in str(failure_of(start(Other).source()))
+
+
+def test_a_page_of_huge_statuses_is_passed_one_at_a_time(start, sink, monkeypatch):
+    monkeypatch.setattr("trollwatch.connectors.live.web.MAX_REPLY_BYTES", 15_000)
+    server = start(Mastodon)
+    read_first(server, sink)
+    texts = [letter * 10_000 for letter in "abc"]
+    for text in texts:
+        server.publish(text)
+    with watching(server.source(), sink) as watch:
+        watch.stored(texts[-1])
+    assert sink.texts == ["first", *texts]

@@ -43,6 +43,31 @@ def test_a_feed_cannot_read_local_files_or_multiply_itself(site, tmp_path):
     assert "not an RSS or Atom feed" in str(failure_of(site.source()))
 
 
+def feed_of(first_item):
+    items = f"<item><title>last</title></item><item><title>first</title>{first_item}</item>"
+    return f"<rss version='2.0'><channel>{items}</channel></rss>".encode()
+
+
+@pytest.mark.parametrize("name", ["author_detail", "summary_detail", "title_detail", "published_parsed"])
+def test_a_misplaced_element_costs_only_its_entry(site, name):
+    site.body = feed_of(f"<{name}>x</{name}>")
+    assert [post.text for post in read(site, "last")] == ["last"]
+
+
+@pytest.mark.parametrize("reference", ["&#xD83D;", "&#55357;", "&#99999999999;"])
+def test_an_impossible_character_hides_no_entry(site, reference):
+    site.body = feed_of(f"<description>cut &#1103;{reference}</description>")
+    assert [post.text for post in read(site, "last")] == ["cut я\ufffd", "last"]
+
+
+@pytest.mark.parametrize("encoding", ["gzip, gzip", "zstd", "br"])
+def test_a_compression_without_bounds_is_not_unpacked(site, sink, logs, encoding):
+    site.headers = {"Content-Encoding": encoding}
+    with watching(site.source(), sink) as watch:
+        watch.until(lambda: watch.health.reconnects)
+    assert "not asked for" in logs[0]["reason"]
+
+
 def test_an_unchanged_feed_is_not_fetched_again_after_a_restart(site, sink):
     read_first(site, sink)
     site.unchanged = 0

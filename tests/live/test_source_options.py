@@ -44,6 +44,15 @@ def test_filters_apply_to_a_file_and_other_filters_make_another_feed(tmp_path, s
     assert sink.posts[0].feed == sink.posts[1].feed != sink.posts[2].feed
 
 
+@pytest.mark.parametrize(("seconds", "notes"), [(0, ["posts.csv: 100% read."]), (3600, [])])
+def test_only_a_long_reading_tells_its_progress(seconds, notes, tmp_path, sink, monkeypatch):
+    (file := tmp_path / "posts.csv").write_text("author,text\na,Rain today\n")
+    monkeypatch.setattr("trollwatch.cli.source_options.PROGRESS_SECONDS", seconds)
+    monkeypatch.setattr("trollwatch.cli.messages.note", (heard := []).append)
+    pump(invoke(file)[0], sink, threading.Event())
+    assert heard[-1:] == notes
+
+
 @pytest.mark.parametrize(
     ("arguments", "advice"),
     [

@@ -103,3 +103,11 @@ def test_an_accounts_mistakes_are_explained(start, change, advice):
     client = start(Client)
     vars(client).update(change)
     assert advice in str(failure_of(client.source()))
+
+
+def test_the_mirror_of_a_channels_forward_is_not_its_own_words(start):
+    api = start(BotApi)
+    origin = {"type": "channel", "chat": {"id": -1000000000099}, "message_id": 3}
+    api.publish("borrowed", sender_chat=NEWS, forward_origin=origin, is_automatic_forward=True)
+    [post] = read(api, "borrowed")
+    assert (post.author, post.is_repost, post.repost_of) == (str(NEWS["id"]), True, "-1000000000099:3")

@@ -7,6 +7,7 @@ from aiohttp import web
 from .base import Server
 
 POSTS = "app.bsky.feed.post"
+REPOSTS = "app.bsky.feed.repost"
 TYPE = "network.bsky.jetstream.subscribeEvents"
 
 
@@ -24,10 +25,14 @@ class Jetstream(Server):
     def author_id(self, author):
         return f"did:plc:author{author}"
 
+    def repost(self, uri, author):
+        self.publish("", author, subject={"uri": uri, "cid": "c"})
+
     def commit(self, event):
         operation = {"edit": "update", "delete": "delete"}.get(event.op, "create")
         record = {"$type": POSTS, "text": event.text, "createdAt": "2001-01-01T00:00:00Z"} | event.extra
-        commit = {"operation": operation, "collection": POSTS, "rkey": f"k{event.number}", "rev": "r"}
+        collection = REPOSTS if "subject" in record else POSTS
+        commit = {"operation": operation, "collection": collection, "rkey": f"k{event.number}", "rev": "r"}
         return commit if operation == "delete" else commit | {"record": 7 if event.op == "malformed" else record}
 
     def frame(self, index, event):

@@ -14,7 +14,7 @@ class Feed(Server):
     def __init__(self):
         super().__init__()
         self.body, self.status, self.path, self.key = None, 200, "/feed", SECRET
-        self.unchanged = 0
+        self.unchanged, self.headers = 0, {}
 
     @property
     def spec(self):
@@ -44,7 +44,8 @@ class Feed(Server):
         if request.headers.get("If-None-Match") == etag and self.status == 200:
             self.unchanged += 1
             return web.Response(status=304)
-        return web.Response(status=self.status, body=body, content_type="application/xml", headers={"ETag": etag})
+        headers = self.headers | {"ETag": etag}
+        return web.Response(status=self.status, body=body, content_type="application/xml", headers=headers)
 
 
 def _item(event):
