@@ -1,6 +1,10 @@
 """The bundled model on accounts that it never saw, and the statistics that say so."""
 
+import gzip
+from dataclasses import replace
+
 import numpy as np
+import orjson
 import pytest
 from sklearn.metrics import roc_auc_score
 
@@ -9,6 +13,7 @@ from trollwatch.models.evaluation.calibration import AlertsADay, calibrate
 from trollwatch.models.evaluation.figures import evaluate
 from trollwatch.models.evaluation.measures import auc, caught
 from trollwatch.models.evaluation.thresholds import authors_needed, threshold_for
+from trollwatch.models.evaluation.timelines import Evidence
 
 
 @pytest.fixture(scope="module")
@@ -66,3 +71,20 @@ def test_the_measures_handle_ties():
     risk = rng.integers(5, size=500) + is_troll
     assert auc(risk, is_troll) == pytest.approx(roc_auc_score(is_troll, risk))
     assert caught(risk, is_troll) == np.mean(risk[is_troll] == 5) and caught(np.ones(500), is_troll) == 0
+
+
+def test_russian_and_ukrainian_give_no_evidence(model, data):
+    with gzip.open(data / "languages/ntrex.jsonl.gz") as file:
+        sentences = list(map(orjson.loads, file))
+    read = {
+        code: np.mean(model.score([each[code] for each in sentences]).abstention == 0) for code in ("en", "ru", "uk")
+    }
+    assert read["en"] > 0.95 and read["ru"] < 0.002 and read["uk"] < 0.002
+
+
+def test_joining_posts_into_long_ones_raises_no_false_alarms(model, ordinary):
+    joined = [" ".join(ordinary.texts[at : at + 5]) for at in range(len(ordinary.texts))]
+    kept = (ordinary.place % 5 == 1) & (np.roll(ordinary.author, -4) == ordinary.author)
+    long = replace(ordinary, texts=joined).where(kept)
+    peaks = Evidence.of(long, model.score(long.texts)).judged(model.author_level).peaks(model.min_posts)
+    assert np.mean(peaks >= model.threshold) <= 0.005

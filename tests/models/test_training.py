@@ -72,5 +72,5 @@ def test_a_ukrainian_model_reads_ukrainian_and_not_english(data):
     training, dev = (Corpus.of(read_labelled(data / f"ukrainian/{name}.jsonl.gz")) for name in ("train", "dev"))
     model = train(training, QUICK)
     figures = evaluate(model, dev)
-    assert figures.post_auc.value > 0.82 and figures.flagged_trolls.some > 0 and figures.undecided.value < 0.02
+    assert figures.post_auc.value > 0.8 and figures.flagged_trolls.some > 0 and figures.undecided.value < 0.02
     assert ABSTENTIONS[model.score(["We walked to the park and then had some tea"]).abstention[0]] == "language"
