@@ -19,9 +19,9 @@ class Watch(NamedTuple):
     settings: Settings
 
 
-def _watch(model_path: Path, alert_budget: int, retention_days: int) -> Watch:
+def _watch(model_path: Path, alert_budget: int, retention_days: int, campaigns: bool) -> Watch:
     file = ModelFile(model_path)
-    return Watch(file, Settings(file.model.id, alert_budget, retention_days))
+    return Watch(file, Settings(file.model.id, alert_budget, retention_days, campaigns))
 
 
 watch_options = gathered(
@@ -40,6 +40,7 @@ watch_options = gathered(
         default=_DEFAULTS.retention_days,
         help="How long stored posts, and authors who have gone quiet, are kept.",
     ),
+    option("--campaigns/--no-campaigns", default=_DEFAULTS.campaigns, help="Also find accounts that act together."),
 )
 
 state_option = option(

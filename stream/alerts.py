@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 from hashlib import sha256
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 import orjson
@@ -24,6 +24,38 @@ class Evidence(msgspec.Struct):
     spans: list[tuple[int, int]]  # start and end, in code points of `text`
 
 
+class Link(msgspec.Struct):
+    """Two accounts of a campaign, by their places in `members`."""
+
+    one: int
+    other: int
+    matches: int
+    weight: float  # a rare match counts 1, and a common one less
+
+
+class Activity(msgspec.Struct):
+    """What a campaign's members did together."""
+
+    platforms: list[str | None]  # of each member
+    handles: list[str | None]
+    unlisted: int  # further accounts, which are not named yet or do not fit in the record
+    matches: dict[str, int]  # by kind: text, link or repost
+    links: list[Link]  # the heaviest first
+    step_seconds: int
+    timeline: list[tuple[datetime, int]]  # the start of a step, and its matches
+    posted_by: list[int]  # for each post of `evidence`, a place in `members`
+
+
+class Member(NamedTuple):
+    platform: str | None
+    author: str
+    handle: str | None
+
+    @property
+    def name(self) -> str:
+        return self.handle or self.author
+
+
 class Alert(msgspec.Struct, kw_only=True):
     """May arrive more than once. A higher `revision` replaces what came under the same `id`."""
 
@@ -43,6 +75,11 @@ class Alert(msgspec.Struct, kw_only=True):
     members: list[str] = []
     retracts: str | None = None
     evidence: list[Evidence] = []
+    activity: Activity | None = None
+
+    def accounts(self) -> list[Member]:
+        """Of a campaign."""
+        return list(map(Member, self.activity.platforms, self.members, self.activity.handles)) if self.activity else []
 
     def revised(self, **changes: object) -> "Alert":
         return replace(self, revision=self.revision + 1, **changes)

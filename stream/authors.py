@@ -36,12 +36,16 @@ def author_key(platform: str | None, author: str) -> int:
     return xxh3_64_intdigest(author.encode(), _seed(platform))
 
 
+def author_keys(posts: list[Post]) -> NDArray[np.uint64]:
+    return hashes([post.author for post in posts], map(_seed, [post.platform for post in posts]))
+
+
 @lru_cache(maxsize=1024)
 def _seed(platform: str | None) -> int:
     return xxh3_64_intdigest((platform or "").encode())
 
 
-def _hashes(names: list[str], *seeds: Iterable[int]) -> NDArray[np.uint64]:
+def hashes(names: list[str], *seeds: Iterable[int]) -> NDArray[np.uint64]:
     return np.fromiter(map(xxh3_64_intdigest, map(str.encode, names), *seeds), np.uint64, len(names))
 
 
@@ -84,8 +88,8 @@ class AuthorTable:
     def count(self, posts: list[Post], model: Model, day: int) -> Tally:
         """Scores new posts and adds them to their authors' rows, one after another."""
         scored, outcomes = score_posts(posts, model)
-        keys = _hashes([post.author for post in posts], map(_seed, [post.platform for post in posts]))
-        ids = _hashes([post.id for post in posts]).astype(np.uint16)
+        keys = author_keys(posts)
+        ids = hashes([post.id for post in posts]).astype(np.uint16)
         slots = self.claim(keys, model.width)
         seen, counted = _admit(self.rows, slots, scored.fingerprint, ids, outcomes, weights_tag(model), day)
         at = np.flatnonzero(outcomes == COUNTED)

@@ -9,6 +9,7 @@ class Settings(msgspec.Struct, frozen=True):
     model: str
     alerts_per_day: int = 50
     retention_days: int = 30
+    campaigns: bool = True
 
 
 class Configure(msgspec.Struct, tag="configure"):

@@ -15,6 +15,7 @@ from ..models import Model
 from .alerts import Alert, moment, stable_id
 from .authors import author_key
 from .budget import Budget, share_of
+from .campaigns.stage import Stage
 from .controls import Ask, Configure, Control, Erase, Rule, Ruling, Tick
 from .dossier import Dossier
 from .effects import Effects
@@ -63,6 +64,7 @@ class Core:
                 self._follow(posts[at], float(times[at]), model, effects, *look)
             else:
                 self._change(posts[at], effects)
+        Stage(self, effects).see(posts, times)
 
     def control(self, record: Control, time: float, effects: Effects) -> None:
         state = self.state
@@ -84,6 +86,7 @@ class Core:
                 pass
             case _:
                 assert_never(record)
+        Stage(self, effects).tick()
 
     def _platforms(self, platform: str | None) -> list[str]:
         return self.state.header.platforms if platform is None else [platform]
@@ -192,6 +195,7 @@ class Core:
         effects.alerts += self._withdrawing(emptied, Ruling(allowed=True))
         state.dossiers.put(key, None)
         state.header.budget.peaks.pop(key, None)
+        Stage(self, effects).erase(key)
         state.needs_whole = True  # lets go of the checkpoints that hold the text
 
     def _withdrawing(self, alerts: list[Alert], ruling: Ruling) -> list[Alert]:

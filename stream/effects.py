@@ -20,6 +20,9 @@ class Effects:
     alerts: list[Alert] = field(default_factory=list)
     replies: list[Reply] = field(default_factory=list)
     posts: Counter[tuple[str | None, str]] = field(default_factory=Counter)  # by platform and outcome
+    messages: list[tuple[int, bytes]] = field(default_factory=list)  # about campaigns, to other partitions
+    matches: int = 0
+    overflows: Counter[str] = field(default_factory=Counter)  # of the campaign stage's bounds
     held: int = 0  # looks over the threshold that the budget held back
     # Posts by their best score, in the bins of the model's baseline.
     scores: NDArray[np.int64] = field(default_factory=lambda: np.zeros(SCORE_BINS, np.int64))

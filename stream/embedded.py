@@ -12,11 +12,11 @@ from ..connectors.source import Batch
 from . import metrics
 from .alerts import Alert
 from .bundles import ModelFile
+from .campaigns.stage import Stage
 from .controls import Configure, Control, Settings, Tick
 from .effects import Effects
 from .folder import OwnedFolder
 from .observer import Observer
-from .state import TICK_EVERY
 
 _ANNOUNCED = "alerts announced"  # a position like a source's
 
@@ -49,6 +49,7 @@ class Runner:
     def store(self, source: str, batch: Batch) -> None:
         with self._step() as (effects, now):
             self._core.take(batch.posts, now, effects)
+            Stage(self._core, effects).finish()
             if batch.position is not None:
                 self._database.set_position(source, batch.position)
 
@@ -65,7 +66,7 @@ class Runner:
             if self._database.inbox():
                 with self._step() as (effects, now):
                     self._folder.read_inbox(now, effects)
-        if self._clock() - self._core.state.header.clock > TICK_EVERY:
+        if self._core.state.wants_tick(self._clock()):
             self.control(Tick())
 
     def _configure(self) -> None:

@@ -2,21 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import compress, groupby
+from itertools import compress, groupby, repeat
 from typing import Protocol
 
 import msgspec
 import numpy as np
-from msgspec.structs import replace
 
 from ..connectors.broker.partitioning import partitions_of
 from ..connectors.broker.wire import CONTROL_HEADER, UNREADABLE, unpack
-from ..connectors.post import LIVE_FEED_PREFIX, Post
+from ..connectors.post import Post
 from ..models import ModelError
 from .budget import DAY
+from .campaigns.messages import MESSAGE_HEADER, decode_message
+from .campaigns.stage import Stage
 from .controls import decode_control
 from .core import Core
 from .effects import Effects
+from .forwarding import forwarded
 
 _QUOTED_BYTES = 65_536
 _POSITION_BITS = 20  # more posts than fit in one record
@@ -53,7 +55,11 @@ def read_log(core: Core, records: Sequence[Record]) -> LogEffects:
 def _read_controls(core: Core, records: list[Record], effects: LogEffects) -> None:
     for record in records:
         try:
-            core.control(decode_control(record.value or b""), record.timestamp / 1000, effects)
+            if MESSAGE_HEADER in record.headers:
+                core.state.advance(record.timestamp / 1000)
+                Stage(core, effects).receive(decode_message(record.value or b""))
+            else:
+                core.control(decode_control(record.value or b""), record.timestamp / 1000, effects)
         except (*UNREADABLE, ModelError) as error:
             effects.dead_letters.append(_dead_letter(core, record, record.value or b"", str(error)))
 
@@ -76,16 +82,9 @@ def _read_posts(core: Core, records: list[Record], effects: LogEffects) -> None:
     if len(strays := np.flatnonzero(new & ~own)):
         starts = (np.array([record.offset for record in records]) << _POSITION_BITS) - np.cumsum(counts) + counts
         positions = np.repeat(starts, counts)[strays] + strays
-        effects.forwards += map(_forwarded, [posts[at] for at in strays], [core] * len(strays), positions.tolist())
+        effects.forwards += map(forwarded, [posts[at] for at in strays], repeat(core.partition), positions.tolist())
     kept = new & own
     core.apply(list(compress(posts, kept.tolist())), np.repeat(stamps, counts)[kept], effects)
-
-
-def _forwarded(post: Post, core: Core, position: int) -> Post:
-    """This partition becomes the post's feed, so the owner drops what a replay forwards again."""
-    return replace(
-        post, feed=f"{LIVE_FEED_PREFIX if post.is_live else ''}partition:{core.partition}", sequence=position
-    )
 
 
 def _dead_letter(core: Core, record: Record, content: bytes, reason: str) -> DeadLetter:

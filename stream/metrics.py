@@ -40,6 +40,13 @@ LATENCY = _histogram(
 )
 LAST_CHECKPOINT = _gauge("last_checkpoint_timestamp_seconds", "When all that had been read was last durable.")
 
+CAMPAIGNS = _gauge("campaigns", "Campaigns kept.")
+CAMPAIGN_MARKS = _gauge("campaign_marks", "Fingerprints of recent posts, kept for matching.")
+CAMPAIGN_MATCHES = _counter("campaign_matches", "Pairs of like posts by two accounts within minutes.")
+CAMPAIGN_OVERFLOWS = _counter(
+    "campaign_overflows", "Marks matched early or dropped early, and links refused, for want of room.", ["what"]
+)
+
 FORWARDED = _counter("forwarded_posts", "Posts sent on to their author's partition, where they are counted.")
 DEAD_LETTERS = _counter("dead_letters", "Records that were no post.")
 LOST_RECORDS = _counter("lost_records", "Records that Kafka's retention deleted before they were read.")
@@ -91,6 +98,9 @@ def record(effects: Effects) -> None:
         if alert.revision == 1 or alert.kind == "retraction":
             ALERTS.labels(alert.kind, alert.group or "").inc()
     ALERTS_HELD.inc(effects.held)
+    CAMPAIGN_MATCHES.inc(effects.matches)
+    for what, count in effects.overflows.items():
+        CAMPAIGN_OVERFLOWS.labels(what).inc(count)
 
 
 def show_model(model: Model) -> None:
@@ -98,6 +108,7 @@ def show_model(model: Model) -> None:
     MODEL.labels(model.id, model.weights_id, str(model.calibrated).lower()).set(1)
     # Series that start at zero let `increase` see their first step.
     POSTS.labels("other", "counted")
+    ALERTS.labels("campaign", "")
     for number, share in enumerate(model.baseline):
         BASELINE.labels(number).set(share)
         POST_SCORES.labels(number)
@@ -109,3 +120,5 @@ def show_states(states: list[State]) -> None:
     PARTITIONS.set(len(states))
     AUTHORS.set(sum(state.authors.size for state in states))
     DOSSIERS.set(sum(len(state.dossiers) for state in states))
+    CAMPAIGNS.set(sum(len(state.campaigns.linker.campaigns) for state in states))
+    CAMPAIGN_MARKS.set(sum(len(state.campaigns.marks) for state in states))

@@ -1,21 +1,19 @@
 """The state of one partition's authors, and its stored form."""
 
-from typing import Generic, TypeVar
-
 import msgspec
 import numpy as np
 
 from .authors import ROW, AuthorTable
 from .budget import DAY, Budget
+from .campaigns.state import ROUND_SECONDS, CampaignState, StoredCampaigns
 from .controls import Ruling, Settings
 from .dossier import Dossier
+from .ledger import Ledger
 
 STATE_FORMAT = 1
 # Only a whole checkpoint records expiry and lets go of erased text. This must divide a day.
 WHOLE_EVERY = 6 * 3600
 TICK_EVERY = 3600
-K = TypeVar("K")
-V = TypeVar("V")
 
 
 class StateError(Exception):
@@ -27,23 +25,6 @@ def require_format(found: int, where: str) -> None:
         raise StateError(
             f"{where} has state format {found}, and this version reads {STATE_FORMAT}. Upgrade trollwatch."
         )
-
-
-class Ledger(dict[K, V], Generic[K, V]):
-    """A dict whose users note in `changed` the keys that they touch."""
-
-    def __init__(self) -> None:
-        self.changed: set[K] = set()
-
-    def put(self, key: K, value: V | None) -> None:
-        self.changed.add(key)
-        if value is None:
-            self.pop(key, None)
-        else:
-            self[key] = value
-
-    def entries(self, whole: bool) -> dict[K, V | None]:
-        return dict(self) if whole else {key: self.get(key) for key in self.changed}
 
 
 class Header(msgspec.Struct):
@@ -63,6 +44,7 @@ class _Stored(msgspec.Struct):
     dossiers: dict[int, Dossier | None]
     rulings: dict[int, Ruling | None]
     feeds: dict[str, tuple[int, int] | None]
+    campaigns: StoredCampaigns | None = None
 
 
 class State:
@@ -72,7 +54,14 @@ class State:
         self.dossiers: Ledger[int, Dossier] = Ledger()
         self.rulings: Ledger[int, Ruling] = Ledger()
         self.feeds: Ledger[str, tuple[int, int]] = Ledger()  # highest sequence number, and its day
+        self.campaigns = CampaignState()
         self.needs_whole = True
+
+    def wants_tick(self, now: float) -> bool:
+        idle = now - self.header.clock
+        return self.header.clock > 0 and (
+            idle > TICK_EVERY or (idle > ROUND_SECONDS / 2 and self.campaigns.is_waiting())
+        )
 
     @property
     def day(self) -> int:
@@ -88,6 +77,7 @@ class State:
 
     def _expire(self, first_day: int) -> None:
         self.authors = self.authors.active_since(first_day)
+        self.campaigns.expire(first_day)
         for key, dossier in list(self.dossiers.items()):
             dossier.expire(first_day * DAY)
             if dossier.is_empty():
@@ -101,7 +91,12 @@ class State:
         rows, sums = table.take(np.arange(table.size) if whole else np.flatnonzero(table.changed[: table.size]))
         ledgers = self.dossiers.entries(whole), self.rulings.entries(whole), self.feeds.entries(whole)
         stored = _Stored(
-            self.header, rows.view(np.uint8).data, sums.ravel().view(np.uint8).data, sums.shape[1], *ledgers
+            self.header,
+            rows.view(np.uint8).data,
+            sums.ravel().view(np.uint8).data,
+            sums.shape[1],
+            *ledgers,
+            self.campaigns.stored(whole),
         )
         self._forget_changes()
         return msgspec.msgpack.encode(stored)
@@ -116,12 +111,11 @@ class State:
             raise StateError(f"A stored checkpoint is damaged ({error}). Restore the state from a backup.") from error
         self.header = stored.header
         self.authors.put(rows, sums)
-        for key, dossier in stored.dossiers.items():
-            self.dossiers.put(key, dossier)
-        for key, ruling in stored.rulings.items():
-            self.rulings.put(key, ruling)
-        for feed, mark in stored.feeds.items():
-            self.feeds.put(feed, mark)
+        self.dossiers.lay(stored.dossiers)
+        self.rulings.lay(stored.rulings)
+        self.feeds.lay(stored.feeds)
+        if stored.campaigns:
+            self.campaigns.restore(stored.campaigns)
         self._forget_changes()
 
     def _forget_changes(self) -> None:

@@ -1,6 +1,6 @@
 """The worker: one agent reads the posts log into the table, and a loop beside it checkpoints.
 
-The order of writes is the guarantee: alerts, forwards and dead letters, then the state that no longer owes them.
+The order of writes is the guarantee: alerts, forwards, messages, dead letters, then the state that no longer owes them.
 """
 
 import asyncio
@@ -25,12 +25,13 @@ from ...connectors.broker.wire import CONTROL_HEADER, pack
 from .. import metrics
 from ..alerts import encode
 from ..bundles import ModelFile, model_finder
+from ..campaigns.messages import HEADERS
 from ..controls import Configure, Settings, Tick
 from ..core import Core
 from ..log import Record, read_log
 from ..observer import Observer
 from ..rehearsal import compile_kernels
-from ..state import TICK_EVERY, State, StateError
+from ..state import State, StateError
 from . import shelf
 from .app import make_app, workers_group
 from .store import Partition, PartitionStore
@@ -116,7 +117,8 @@ class Worker:
         outgoing += [(REPLIES, 0, reply.request.encode(), encode(reply)) for reply in effects.replies]
         outgoing += [(DEAD_LETTERS, 0, None, encode(letter)) for letter in effects.dead_letters]
         outgoing += [(POSTS, to, None, record) for to, record in pack(effects.forwards, self._publisher.partitions)]
-        await self._send(outgoing)
+        messages = ((POSTS, to, None, message) for to, message in effects.messages)
+        await asyncio.gather(self._send(outgoing), self._send(messages, HEADERS))
         self._observer.see(effects, time.time() - records[0].timestamp / 1000)
         metrics.FORWARDED.inc(len(effects.forwards))
         metrics.DEAD_LETTERS.inc(len(effects.dead_letters))
@@ -182,7 +184,7 @@ class Worker:
             header = partition.core.state.header
             if partition.offset <= partition.awaited_offset:
                 continue
-            if header.settings != self._settings or 0 < header.clock < time.time() - TICK_EVERY:
+            if header.settings != self._settings or partition.core.state.wants_tick(time.time()):
                 control = Tick() if header.settings == self._settings else Configure(self._settings)
                 (written,) = await self._send([(POSTS, number, None, encode(control))], [CONTROL_HEADER])
                 partition.awaited_offset = written.offset
