@@ -36,6 +36,10 @@ _SCHEMA = """
     CREATE INDEX subjects ON entries (fingerprint);
     CREATE INDEX undoings ON entries (undoes) WHERE undoes NOT NULL;
     CREATE INDEX erasures ON entries (at) WHERE action = 'erase';
+    CREATE TABLE campaigns (id TEXT PRIMARY KEY, revision INTEGER, created REAL, size INTEGER, alert BLOB);
+    CREATE TABLE members (campaign TEXT, fingerprint TEXT, platform TEXT);
+    CREATE INDEX rosters ON members (campaign);
+    CREATE INDEX memberships ON members (fingerprint);
     CREATE TABLE listed (list TEXT, entry TEXT PRIMARY KEY);
 """
 _CASES = """

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ..stream.alerts import Alert, encode
+from .campaigns import Campaigns
 from .casebook import Casebook
 from .cases import case_id
 from .entries import Entry, Subject, fingerprint
@@ -22,6 +23,8 @@ class Intake:
             for alert in alerts:
                 if alert.kind == "retraction":
                     self._retract(alert)
+                elif alert.kind == "campaign" and alert.created_at.timestamp() > self._expired_before:
+                    Campaigns(self._book).file(alert)
                 elif alert.kind == "author" and alert.author and alert.group:
                     self._file(alert, Subject(alert.platform, alert.author, alert.group))
 
@@ -40,6 +43,7 @@ class Intake:
         self._expired_before = before
         with self._book.transaction():
             self._remove_cases("created < ?", before)
+            Campaigns(self._book).expire(before)
             self._sql("DELETE FROM retractions WHERE created < ?", before)
             self._sql("DELETE FROM announced WHERE period < ?", _period(before))
             if self._removed:  # the index keeps the words of deleted text until it is merged

@@ -84,7 +84,7 @@ class KafkaBackend:
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             log.warning("skipped a record that is no alert", offset=record.offset, reason=str(error))
             return None
-        if alert.kind == "author" and not alert.evidence:
+        if alert.kind != "retraction" and not alert.evidence:
             self._emptied = alert.id
         # An erasure ends with a retraction, which is never revised and so is safe to repeat.
         self._note(ALERTS, record, erases=alert.kind == "retraction" and alert.retracts == self._emptied)

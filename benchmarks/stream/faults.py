@@ -23,8 +23,10 @@ def main() -> None:
     print(f"posts: {sum(row[0] for row in disturbed.authors.values()):,} of {5_000 * len(faults):,}")
     print(f"authors that differ: {len(wrong)} of {len(calm.authors):,}")
     print(f"alert ids that differ: {len(calm.alert_ids ^ disturbed.alert_ids)} of {len(calm.alert_ids):,}")
+    differing = [campaign for campaign in calm.campaigns if campaign not in disturbed.campaigns]
+    print(f"campaigns that differ: {len(differing)} of {len(calm.campaigns)}, with {len(disturbed.campaigns)} found")
     print(f"workers that exited by themselves: {len(disturbed.unplanned_exits)}", *disturbed.unplanned_exits, sep="\n")
-    sys.exit(bool(wrong or calm.alert_ids ^ disturbed.alert_ids))
+    sys.exit(bool(wrong or calm.alert_ids ^ disturbed.alert_ids or calm.campaigns != disturbed.campaigns))
 
 
 if __name__ == "__main__":

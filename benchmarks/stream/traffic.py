@@ -73,9 +73,9 @@ def fill(cluster: Cluster, authors: np.ndarray, packed: bool) -> None:
     producer.flush()
 
 
-def start_worker(cluster: Cluster, folder: Path, program: tuple = (PROGRAM,)) -> Service:
+def start_worker(cluster: Cluster, folder: Path, program: tuple = (PROGRAM,), *options: str) -> Service:
     where = "--broker", cluster.broker, "--topic-prefix", cluster.prefix
-    return Service(folder, "worker", *where, program=program, env=os.environ | {"TMPDIR": str(folder)})
+    return Service(folder, "worker", *where, *options, program=program, env=os.environ | {"TMPDIR": str(folder)})
 
 
 def progress(workers: list[Service]) -> tuple[float, float]:
@@ -87,6 +87,21 @@ def progress(workers: list[Service]) -> tuple[float, float]:
     return posts, seconds
 
 
+def after_campaigns(workers: list[Service], mark: tuple[float, float]) -> tuple[float, float]:
+    """The campaign stage's messages queue behind the posts, so its work ends later than theirs."""
+    names, before, still = ("trollwatch_campaign_marks", "trollwatch_campaign_matches_total"), None, 0
+    while still < 12:
+        samples = [sample for worker in workers for sample in worker.samples()]
+        now = sum(sample.value for sample in samples if sample.name in names)
+        if not now:
+            break
+        if now != before or any(sample.value for sample in samples if sample.name == "trollwatch_lag_records"):
+            before, still, mark = now, 0, progress(workers)
+        still += 1
+        time.sleep(0.5)
+    return mark
+
+
 def posts_per_cpu_second(workers: list[Service], total: int) -> float:
     """From the first tenth of the input to its end, which leaves out start-up."""
     marks = []
@@ -94,4 +109,5 @@ def posts_per_cpu_second(workers: list[Service], total: int) -> float:
         while (mark := progress(workers))[0] < goal:
             time.sleep(0.25)
         marks.append(mark)
+    marks[1] = after_campaigns(workers, marks[1])
     return (marks[1][0] - marks[0][0]) / (marks[1][1] - marks[0][1])

@@ -6,6 +6,7 @@ import pytest
 
 from support.faults import FAILING_PROGRAM, FAULTS, compare
 from support.program import Service, rows, trollwatch, wait_for
+from support.rings import RINGS
 from support.states import chain_in, evidence_of
 from support.traffic import POISON, posts_by, traffic, write_posts
 
@@ -17,6 +18,7 @@ def test_every_kind_of_fault_leaves_the_state_and_alerts_of_a_calm_run(kafka, tm
     assert len(calm.alert_ids) > 20
     assert disturbed.authors == calm.authors
     assert disturbed.alert_ids == calm.alert_ids
+    assert len(calm.campaigns) >= RINGS and disturbed.campaigns == calm.campaigns
     assert disturbed.dead_letters == len(POISON)
     assert disturbed.unplanned_exits == []
 

@@ -7,7 +7,6 @@ import signal
 import sys
 import time
 from contextlib import ExitStack, closing, suppress
-from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 import msgspec
@@ -19,14 +18,16 @@ from trollwatch.connectors.broker.cluster import Cluster
 from trollwatch.connectors.broker.publisher import Publisher
 from trollwatch.connectors.broker.reader import TopicReader
 from trollwatch.connectors.broker.topics import ALERTS, DEAD_LETTERS, DEFAULT_PARTITIONS, POSITIONS, POSTS
+from trollwatch.stream.campaigns.offline import campaigns_in
 from trollwatch.stream.remote import latest_alerts
 
 from .program import PROGRAM, Service, trollwatch, wait_for
 from .states import chains_on, evidence_of
-from .traffic import POISON, traffic, write_posts
+from .rings import STEP_SECONDS, campaigns_of, with_rings
+from .traffic import POISON, bundled, traffic, write_posts
 
 FAULTS = "kill", "join_or_leave", "freeze", "restart_broker", "connector", "exception", "wipe", "poison"
-SESSION_SECONDS, FILE_SECONDS, PARTITIONS = 3, 2, DEFAULT_PARTITIONS
+SESSION_SECONDS, FILE_SECONDS, PARTITIONS = 3, 1.5, DEFAULT_PARTITIONS
 # The real program, except that scoring raises at its third call.
 FAILING_PROGRAM = (
     sys.executable,
@@ -41,6 +42,7 @@ FAILING_PROGRAM = (
 class Outcome(NamedTuple):
     authors: dict
     alert_ids: set
+    campaigns: list
     dead_letters: int
     unplanned_exits: list
 
@@ -56,7 +58,9 @@ class Trial:
         self.scratch.mkdir(parents=True)
 
     def run(self, files, posts_per_file, faults=()):
-        posts = traffic(files * posts_per_file)
+        posts = with_rings(traffic(files * posts_per_file))
+        # Without faults, the stage is off and the campaigns come from the file, which is the stricter yardstick.
+        self.stage = "--campaigns" if faults else "--no-campaigns"
         with ExitStack() as self.stack:
             self.publisher = self.stack.enter_context(Publisher(self.cluster))
             for worker in [self.start_worker() for _ in range(2 if faults else 1)]:
@@ -66,18 +70,18 @@ class Trial:
             wait_for(self.caught_up, 300)
             states = [chain.core.state for chain in chains_on(self.cluster).values()]
         with TopicReader(self.cluster, ALERTS) as alerts, TopicReader(self.cluster, DEAD_LETTERS) as letters:
-            alert_ids = {alert.id for alert in latest_alerts(alerts) if alert.kind == "author"}
+            latest = latest_alerts(alerts)
+            alert_ids = {alert.id for alert in latest if alert.kind == "author"}
             dead_letters = {record.value for record in letters.backlog()}
-        return Outcome(evidence_of(*states), alert_ids, len(dead_letters), self.unplanned_exits)
+        campaigns = campaigns_of(latest, *states) if faults else campaigns_of(campaigns_in([posts], bundled()))
+        return Outcome(evidence_of(*states), alert_ids, campaigns, len(dead_letters), self.unplanned_exits)
 
     def send(self, posts, fault):
         """Most authors come through `ingest`. Some come as plain records to one partition, and are forwarded."""
         strays = [post for post in posts if post.author.endswith("-1")]
         posts = [post for post in posts if not post.author.endswith("-1")]
-        start, step = datetime(2020, 1, 1, tzinfo=UTC), timedelta(seconds=FILE_SECONDS / len(posts))
-        timed = [msgspec.structs.replace(post, created_at=start + n * step) for n, post in enumerate(posts)]
-        file = write_posts(self.folder / "posts.jsonl", timed)
-        self.ingest = Service(self.folder, "ingest", file, *self.where, *(["--pace", 1] if fault else []))
+        file, pace = write_posts(self.folder / "posts.jsonl", posts), len(posts) * STEP_SECONDS / FILE_SECONDS
+        self.ingest = Service(self.folder, "ingest", file, *self.where, *(["--pace", pace] if fault else []))
         with self.ingest:
             if fault:
                 wait_for(lambda: self.ingest.metric("trollwatch_posts_total") or self.ingest.process.poll() is not None)
@@ -90,7 +94,7 @@ class Trial:
         self.supervise()
 
     def start_worker(self, program=(PROGRAM,)):
-        options = "--session-timeout", SESSION_SECONDS, "--stall-timeout", 30
+        options = "--session-timeout", SESSION_SECONDS, "--stall-timeout", 30, self.stage
         environment = os.environ | {"TMPDIR": str(self.scratch)}
         worker = Service(self.folder, "worker", *self.where, *options, program=program, env=environment)
         self.workers.append(self.stack.enter_context(worker))
@@ -115,7 +119,10 @@ class Trial:
         with suppress(KafkaError), closing(self.cluster.admin()) as admin:  # the broker may be starting
             committed = admin.list_group_offsets(group)[group]
             ends = admin.list_partition_offsets(dict.fromkeys(partitions, OffsetSpec.LATEST))
-            return all(each in committed and committed[each].offset == ends[each].offset for each in partitions)
+            if all(each in committed and committed[each].offset == ends[each].offset for each in partitions):
+                chains = chains_on(self.cluster)
+                waiting = any(chain.core.state.campaigns.is_waiting() for chain in chains.values())
+                return not waiting and all(chains[each.partition].offset == ends[each].offset for each in partitions)
         return False
 
     def kill(self):
