@@ -4,14 +4,17 @@ import random
 import re
 import time
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import count, islice
+
+from msgspec.structs import replace
 
 from .post import Post
 from .source import Batch, SourceHealth
 
 PLATFORM = "synthetic"
 _POSTS_PER_ROUND, _POSTS_PER_BATCH, _PAUSE_SECONDS = 3_000, 20, 0.2
+_GAP, _CHORUS, _POSTS_PER_CHORUS = timedelta(minutes=6), 5, 200
 
 # In a template, {a|b} picks one of its parts and {name} picks from this list.
 _WORDS = {
@@ -64,6 +67,18 @@ def synthetic_posts(seed: int) -> Iterator[Post]:
             yield Post(f"{round_}-{number}", author, text, platform=PLATFORM, lang="en", created_at=datetime.now(UTC))
 
 
+def _staged(posts: Iterator[Post]) -> Iterator[Post]:
+    """Templates repeat, so posts are dated too far apart to match, except when a few accounts speak in chorus."""
+    shout = None
+    for post in posts:
+        round_, place = map(int, post.id.split("-"))
+        if shout and (voice := place % _POSTS_PER_CHORUS) < _CHORUS:
+            post, place = replace(post, author=f"synthetic-chorus-{round_}-{voice}", text=shout), place - voice
+        elif "outrage" in post.author:
+            shout = post.text
+        yield replace(post, created_at=datetime.now(UTC) - _GAP * (_POSTS_PER_ROUND - place))
+
+
 class SyntheticSource:
     name = PLATFORM
 
@@ -72,7 +87,7 @@ class SyntheticSource:
 
     def batches(self, position: str | None) -> Iterator[Batch]:
         first_round = int(position or 0) + 1
-        posts, self.health.connected = synthetic_posts(first_round), True
+        posts, self.health.connected = _staged(synthetic_posts(first_round)), True
         for sent in count(0, _POSTS_PER_BATCH) if self._endless else range(0, _POSTS_PER_ROUND, _POSTS_PER_BATCH):
             yield Batch(list(islice(posts, _POSTS_PER_BATCH)), str(first_round + sent // _POSTS_PER_ROUND))
             self.health.posts += _POSTS_PER_BATCH

@@ -44,8 +44,8 @@ def campaign(visit: Visit) -> Context:
 
 
 @route("/campaigns/{campaign}/graphml")
-def network_file(visit: Visit) -> web.Response:
-    return download(graphml([_campaign(visit)]), "campaign.graphml", "application/graphml+xml")
+def network_file(visit: Visit) -> web.StreamResponse:
+    return download(iter([graphml([_campaign(visit)])]), "campaign.graphml", "application/graphml+xml")
 
 
 @case_section("campaign_section.html")

@@ -47,8 +47,26 @@ def matches_on(tape: Tape, standing: np.ndarray) -> Rows:
     """
     places = tape.sharing(standing == DUE, standing == SETTLED, at_least=2)
     marks = take(tape.rows, places)
-    order = np.lexsort((marks["post"], marks["key"] << 32 | marks["time"]))
-    return _matches(take(marks, order), standing[places[order]], WEIGHTS, np.zeros(len(marks) + MAX_CROWD, MATCH))
+    rank = marks["key"] << 32 | marks["time"]
+    order = np.argsort(rank)
+    _break_ties(order, rank, marks["post"])
+    return _matches(take(marks, order), standing[places[order]], WEIGHTS, np.zeros(len(marks) // 4 + MAX_CROWD, MATCH))
+
+
+@njit(cache=True)
+def _break_ties(order: np.ndarray, rank: np.ndarray, posts: np.ndarray) -> None:
+    """By post key, so that no account is always first. A Shell sort of each tie costs far less than `np.lexsort`."""
+    start = 0
+    for end in range(1, len(order) + 1):
+        if end == len(order) or rank[order[end]] != rank[order[start]]:
+            gap = end - start
+            while gap > 1:
+                gap = max(gap * 5 // 11, 1)
+                for at in range(start + gap, end):
+                    while at - gap >= start and posts[order[at - gap]] > posts[order[at]]:
+                        order[at - gap], order[at] = order[at], order[at - gap]
+                        at -= gap
+            start = end
 
 
 @njit(cache=True)

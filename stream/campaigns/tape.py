@@ -40,7 +40,8 @@ class Tape:
         """Without a `stamp`, the rows keep their own."""
         if self._end + len(rows) > len(self._columns[0]):
             size, kept = len(self), [column[self._start : self._end] for column in self._columns]
-            self._columns = [np.empty(2 * (size + len(rows)), column.dtype) for column in kept]
+            if 5 * (size + len(rows)) > 4 * len(self._columns[0]):  # otherwise moving up makes room enough
+                self._columns = [np.empty(3 * (size + len(rows)) // 2, column.dtype) for column in kept]
             for column, values in zip(self._columns, kept, strict=True):
                 column[:size] = values
             self._start, self._end = 0, size

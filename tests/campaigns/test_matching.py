@@ -13,6 +13,7 @@ from support.rings import at, ring, sentence
 from support.traffic import bundled, write_posts
 from trollwatch.connectors.files import read_posts
 from trollwatch.connectors.post import Post
+from trollwatch.connectors.synthetic import SyntheticSource
 from trollwatch.stream.campaigns.marks import MARK, identify, marks_of
 from trollwatch.stream.campaigns.matching import DUE, MAX_CROWD, matches_on
 from trollwatch.stream.campaigns.offline import campaigns_in
@@ -116,3 +117,8 @@ def test_the_command_prints_campaigns_and_writes_graphml(tmp_path):
 def test_a_viral_event_is_no_campaign_and_a_troll_farm_is(data, name, least, most):
     campaigns = campaigns_in(read_posts(data / f"trolls/{name}.jsonl.gz"), bundled())
     assert least <= sum(len(alert.members) for alert in campaigns) <= most
+
+
+def test_the_demo_has_one_campaign_and_no_everyday_account_in_it():
+    ((members, _),) = found([post for batch in SyntheticSource(endless=False).batches(None) for post in batch.posts])
+    assert len(members) == 5 and all("chorus" in member for member in members)

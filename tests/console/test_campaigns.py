@@ -15,7 +15,7 @@ HOSTILE = "<script>alert(1)</script>"
 def test_a_campaign_is_shown_with_its_pictures_evidence_and_verdicts_and_hides_the_erased(serve):
     console = serve()
     analyst, posts = Analyst(console.address), ring(["suspect", "neighbour", HOSTILE])
-    console.send(posts_by("suspect", "headlines", 60) + posts_by("neighbour", "everyday", 30) + posts)
+    console.send(posts_by("suspect", "outrage", 20) + posts_by("neighbour", "everyday", 30) + posts)
     path = wait_for(lambda: re.search(r'href="(/campaigns/\w+)"', analyst.read("/campaigns")))[1]
     page = analyst.read(path)
     assert (page.count("<circle"), page.count("<rect"), page.count('r="5" class="flagged"')) == (3, 3, 1)
