@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from lxml.builder import ElementMaker
 from lxml.etree import tostring
@@ -14,7 +15,7 @@ _FIELDS = {
     "edge": {"matches": "int", "weight": "double"},
 }
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_make = ElementMaker(namespace=_NAMESPACE, nsmap={None: _NAMESPACE})
+_make: Any = ElementMaker(namespace=_NAMESPACE, nsmap={None: _NAMESPACE})
 
 
 def graphml(campaigns: Iterable[Alert]) -> bytes:

@@ -1,5 +1,7 @@
 """Finds the posts that two accounts made within minutes of each other, and weighs each match by its rarity."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -135,7 +137,7 @@ def _alike(mark: Rows, other: Rows) -> bool:
 
 
 @njit(cache=True)
-def _bits(word: np.uint64) -> int:
+def _bits(word: Any) -> int:
     """LLVM makes one instruction of this."""
     count = 0
     while word:

@@ -22,8 +22,8 @@ from trollwatch.stream.campaigns.offline import campaigns_in
 from trollwatch.stream.remote import latest_alerts
 
 from .program import PROGRAM, Service, trollwatch, wait_for
-from .states import chains_on, evidence_of
 from .rings import STEP_SECONDS, campaigns_of, with_rings
+from .states import chains_on, evidence_of
 from .traffic import POISON, bundled, traffic, write_posts
 
 FAULTS = "kill", "join_or_leave", "freeze", "restart_broker", "connector", "exception", "wipe", "poison"
