@@ -15,6 +15,7 @@ from .words import BANDS, prints_of
 
 KINDS = "text", "link", "repost"
 TEXT, LINK, REPOST = range(len(KINDS))
+AUTHOR, POST = range(2)  # the columns of `identify`
 MARK = np.dtype(
     [
         ("key", "<u8"),  # marks meet when it is equal
@@ -77,7 +78,7 @@ def _fill(marks: Rows, prints: np.ndarray, sketch: np.ndarray, keys: np.ndarray,
         key = prints[post, kind, slot]
         if key:
             mark = marks[count]
-            mark.key, mark.author, mark.post = key ^ key >> np.uint64(32), keys[post, 0], keys[post, 1]
+            mark.key, mark.author, mark.post = key ^ key >> np.uint64(32), keys[post, AUTHOR], keys[post, POST]
             mark.time, mark.kind, mark.slot = times[post], kind, slot
             mark.sketch[0], mark.sketch[1] = sketch[post, 0], sketch[post, 1]
             for other in range(BANDS):

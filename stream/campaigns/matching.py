@@ -51,7 +51,7 @@ def matches_on(tape: Tape, standing: np.ndarray) -> Rows:
     marks = take(tape.rows, places)
     rank = marks["key"] << 32 | marks["time"]
     order = np.argsort(rank)
-    _break_ties(order, rank, marks["post"])
+    _break_ties(order, rank, marks["post"].copy())
     return _matches(take(marks, order), standing[places[order]], WEIGHTS, np.zeros(len(marks) // 4 + MAX_CROWD, MATCH))
 
 

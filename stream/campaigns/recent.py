@@ -1,6 +1,8 @@
 """A partition's latest posts, kept just long enough to name and quote the few accounts that turn out linked."""
 
+from functools import cache
 from hashlib import sha256
+from itertools import compress
 from typing import Annotated
 
 import msgspec
@@ -10,11 +12,12 @@ from ...connectors.post import Post
 from ..alerts import Member
 from ..ledger import Ledger
 from .campaign import Quote
-from .marks import identify, time_of
+from .marks import AUTHOR, POST, time_of
 
 KEPT_SECONDS = 7_200
 # JSON, since MessagePack cannot hold every time that a post may claim.
 encode_posts, decode_posts = msgspec.json.encode, msgspec.json.Decoder(list[Post]).decode
+_split = msgspec.json.Decoder(list[msgspec.Raw]).decode
 Key = Annotated[int, msgspec.Meta(ge=0)]
 
 
@@ -50,32 +53,37 @@ class Recent(Ledger[int, Shelf]):
             size -= len(self[oldest].posts)
             self.put(oldest, None)
 
-    def erase(self, author: int) -> None:
-        for number, shelf in list(self.items()):
-            if author in _keys(shelf.keys)[:, 0]:
-                posts = decode_posts(shelf.posts)
-                posts = [post for post, key in zip(posts, identify(posts)[:, 0].tolist(), strict=True) if key != author]
-                self.put(number, Shelf.of(posts, identify(posts), shelf.time))
+    def forget(self, column: int, gone: np.ndarray) -> None:
+        """Removes the posts with these keys of authors or of posts."""
+        numbers, (keys, starts) = list(self), self._index()
+        places = np.flatnonzero(np.isin(keys[:, column], gone))
+        for at in np.unique(starts.searchsorted(places, "right") - 1).tolist():
+            shelf, own = self[numbers[at]], keys[starts[at] : starts[at + 1]]
+            kept = ~np.isin(own[:, column], gone)
+            posts = encode_posts(list(compress(_split(shelf.posts), kept.tolist())))
+            self.put(numbers[at], Shelf(shelf.time, own[kept].tobytes(), posts))
 
     def find(self, wanted: Wanted) -> Found:
-        shelves, found = list(self.values()), Found()
-        keys = _keys(b"".join([shelf.keys for shelf in shelves]))
-        starts = np.cumsum([0, *(len(_keys(shelf.keys)) for shelf in shelves)])
-        opened: dict[int, list[msgspec.Raw]] = {}
+        shelves, (keys, starts), found = list(self.values()), self._index(), Found()
+        opened = cache(lambda at: _split(shelves[at].posts))
 
         def post_at(place: int) -> tuple[Post, float]:
-            number = int(starts.searchsorted(place, "right")) - 1
-            if number not in opened:
-                opened[number] = msgspec.json.decode(shelves[number].posts, type=list[msgspec.Raw])
-            return msgspec.json.decode(opened[number][place - starts[number]], type=Post), shelves[number].time
+            at = int(starts.searchsorted(place, "right")) - 1
+            return msgspec.json.decode(opened(at)[place - starts[at]], type=Post), shelves[at].time
 
-        for author, place in _last_places(keys[:, 0], wanted.authors).items():
+        for author, place in _last_places(keys[:, AUTHOR], wanted.authors).items():
             found.members[author] = member_of(post_at(place)[0])
-        for key, place in _last_places(keys[:, 1], wanted.posts).items():
+        for key, place in _last_places(keys[:, POST], wanted.posts).items():
             post, time = post_at(place)
-            if post.op == "create":  # not since edited or deleted
-                found.quotes[key] = _quote_of(post, int(keys[place, 0]), time)
+            if post.op == "create":  # not since edited
+                found.quotes[key] = _quote_of(post, int(keys[place, AUTHOR]), time)
         return found
+
+    def _index(self) -> tuple[np.ndarray, np.ndarray]:
+        """The keys of all posts, and where each shelf's start."""
+        stored = [shelf.keys for shelf in self.values()]
+        keys = np.frombuffer(b"".join(stored), np.uint64).reshape(-1, 2)
+        return keys, np.cumsum([0, *map(len, stored)]) // (2 * keys.itemsize)
 
 
 def member_of(post: Post) -> Member:
@@ -85,10 +93,6 @@ def member_of(post: Post) -> Member:
 def _quote_of(post: Post, author: int, arrival: float) -> Quote:
     digest = sha256(post.text.encode()).hexdigest()
     return Quote(author, post.id, post.text, digest, post.url, int(time_of(post, arrival)), int(arrival))
-
-
-def _keys(stored: bytes) -> np.ndarray:
-    return np.frombuffer(stored, np.uint64).reshape(-1, 2)
 
 
 def _last_places(keys: np.ndarray, wanted: set[int]) -> dict[int, int]:

@@ -14,7 +14,7 @@ from ...connectors.post import Post
 from ..budget import DAY
 from ..effects import Effects
 from .alerting import due_alerts
-from .marks import MARK, identify, marks_of
+from .marks import AUTHOR, MARK, POST, identify, marks_of
 from .matching import MATCH, matches_on
 from .messages import Body, Deleted, Erased, Marks, Matches, Message, encode_message
 from .recent import Found, Shelf, Wanted, member_of
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 LINKING_PARTITION = 0
 KEPT_ROUNDS = 3_600 // ROUND_SECONDS
-MAX_MARKS, MAX_RECENT_BYTES = 1_000_000, 128_000_000  # over all partitions
+MAX_MARKS, MAX_RECENT_BYTES = 1_000_000, 64_000_000  # over all partitions
 _SHELF_POSTS, _MATCHES_AT_ONCE, _NAMES_AT_ONCE = 4_096, 20_000, 100
 _MAX_SHELF_ROUNDS, _NUMBERS_PER_ROUND, _ALL_ROUNDS = 150, 2**24, 2**32 - 1
 
@@ -72,7 +72,7 @@ class Stage:
     def erase(self, author: int) -> None:
         if self._own.posts:
             self._close_shelf()
-        self._own.recent.erase(author)
+        self._own.recent.forget(AUTHOR, np.array([author], np.uint64))
         self._own.members.put(author, None)
         self._send(LINKING_PARTITION, Erased(author))
 
@@ -106,6 +106,8 @@ class Stage:
             keys = identify(posts)
             self._progress.shelves += 1
             own.recent.put(self._progress.shelves, Shelf.of(posts, keys, arrivals[-1]))
+            if deleted := [at for at, post in enumerate(posts) if post.op == "delete"]:
+                own.recent.forget(POST, keys[deleted, POST])
             self._follow_members(posts, keys)
             marks = marks_of(posts, keys, arrivals, core.model.post_level.alphabet, core.partition)
             if allowed := [key for key, ruling in core.state.rulings.items() if ruling.allowed]:
@@ -121,7 +123,7 @@ class Stage:
 
     def _follow_members(self, posts: list[Post], keys: np.ndarray) -> None:
         members = self._own.members
-        for at in [at for at, author in enumerate(keys[:, 0].tolist()) if author in members]:
+        for at in [at for at, author in enumerate(keys[:, AUTHOR].tolist()) if author in members]:
             author, post = keys[at].tolist()
             day, is_unnamed = members[author]
             if posts[at].op == "delete":

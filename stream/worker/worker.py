@@ -75,7 +75,7 @@ class Worker:
 
     async def run(self, stop: asyncio.Event) -> None:
         await self._adopt_model()
-        await asyncio.to_thread(compile_kernels, self._file.model)
+        await asyncio.to_thread(compile_kernels, self._file.model, self._settings.campaigns)
         await self.app.start()
         ready_at = time.monotonic()
         for turn in count():

@@ -145,6 +145,7 @@ def test_deletion_and_erasure_reach_the_alert_and_the_stored_state(still_on):
     quoted = alert.evidence[0]
     cluster.publish([Post(quoted.id, alert.members[alert.activity.posted_by[0]], "", op="delete")]).settle()
     assert cluster.alerts[0].evidence[0] == replace(quoted, text=None)
+    assert not any(f'"{quoted.id}"'.encode() in state.checkpoint(whole=True) for state in cluster.states)
 
     (alert,) = cluster.control(Erase("private")).alerts
     assert sorted(alert.members) == ["first", "second"] and b"private" not in encode(alert) + cluster.stored()

@@ -72,8 +72,8 @@ def test_an_account_that_calms_down_and_turns_again_gets_a_second_alert():
     assert second and first.id not in {alert.id for alert in second}
 
 
-def test_no_text_is_kept_of_an_ordinary_author():
-    core, posts = new_core(), posts_by("a", "everyday", 10)
+def test_no_text_is_kept_of_an_ordinary_author_without_campaigns():
+    core, posts = new_core(campaigns=False), posts_by("a", "everyday", 10)
     take(core, posts)
     assert report(core, "a").verdict == "clear"
     assert not any(post.text.encode() in core.state.checkpoint(whole=True) for post in posts)
@@ -119,6 +119,7 @@ def test_a_deletion_removes_the_text_and_keeps_the_hash():
     (revised,) = take(core, [Post(gone.id, "a", "", op="delete")]).alerts
     assert (revised.id, revised.revision) == (alert.id, 2)
     assert revised.evidence[0] == replace(gone, text=None, spans=[])
+    control(core, Tick(), core.state.header.clock + 600)  # the campaign stage follows a round later
     assert gone.text.encode() not in core.state.checkpoint(whole=True)
 
 
@@ -171,7 +172,7 @@ def live_alerts(core, hours, platform="bluesky"):
     for minute in range(0, hours * 60, 5):
         posts = posts_by(f"a{minute}", "outrage", 12, chance.randrange(100), platform=platform, feed="live:x")
         alerts += take(core, posts, NOON + 60 * minute).alerts
-    return alerts
+    return [alert for alert in alerts if alert.kind == "author"]
 
 
 def test_an_uncalibrated_model_warms_up_on_a_live_platform_and_keeps_to_its_budget():
