@@ -124,6 +124,6 @@ def test_an_added_group_leaves_the_others_as_they_were(search, accounts):
 def test_an_added_group_is_named_and_explained_on_unseen_accounts(search, accounts):
     model, unseen = watching_model(load(BUNDLED_MODEL), "wire", *search, 0.05), accounts["NewsFeed"][12:]
     assert list(verdicts(model, unseen)).count((True, "wire")) >= len(unseen) / 2
-    assert any(model.spans(text, len(model.groups) - 1) for text in unseen[0])
+    assert any(model.spans(unseen[0], [len(model.groups) - 1] * len(unseen[0])))
     with pytest.raises(ModelError, match="--name"):
         watching_model(model, "wire", *search)

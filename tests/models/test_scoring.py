@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import unicodedata
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trollwatch.models import ABSTENTIONS
+from trollwatch.models.alphabet import alphabet_for
 from trollwatch.models.grams import LONGEST_WINDOW, cut_windows
 from trollwatch.models.normalise import normalise, origins
 
@@ -112,15 +114,28 @@ def test_a_post_takes_the_label_of_most_of_its_windows(model):
 
 @given(texts)
 def test_spans_are_ordered_stretches_of_the_original(model, text):
-    assert len(origins(text, model.post_level.alphabet)) == normalise([text], model.post_level.alphabet).bounds[1]
-    edges = [edge for span in model.spans(text, 0) for edge in span]
+    assert len(origins([text], model.post_level.alphabet)) == normalise([text], model.post_level.alphabet).bounds[1]
+    edges = [edge for span in model.spans([text], [0])[0] for edge in span]
     assert edges == sorted(set(edges)) and all(0 <= edge <= len(text) for edge in edges)
+
+
+@given(st.lists(texts, max_size=5))
+def test_spans_are_the_same_in_any_batch(model, batch):
+    groups = [number % len(model.groups) for number in range(len(batch))]
+    assert model.spans(batch, groups) == [model.spans([t], [g])[0] for t, g in zip(batch, groups, strict=True)]
+
+
+def test_decomposed_letters_read_as_composed_ones_and_keep_their_offsets():
+    alphabet, text = alphabet_for(["українська мова"]), "Київ і його її край, ёж"
+    decomposed = unicodedata.normalize("NFD", text)
+    assert normalise([decomposed], alphabet).characters[:23].tolist() == normalise([text], alphabet).characters.tolist()
+    assert origins([decomposed], alphabet)[-1] == len(decomposed) - 1
 
 
 def test_removing_the_spans_lowers_the_score(model):
     text = "😀 @friend so I was walking home from work and then #MAGA President Trump came on the radio"
     group = model.groups.index("RightTroll")
-    spans = model.spans(text, group)
+    (spans,) = model.spans([text], [group])
     rest = "".join(letter for at, letter in enumerate(text) if not any(start <= at < end for start, end in spans))
     before, after = model.score([text, rest]).scores[:, group]
     assert "walking home" in rest and "Trump" not in rest and after < before
