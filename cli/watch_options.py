@@ -6,7 +6,7 @@ from typing import NamedTuple
 import click
 
 from ..stream.bundles import ModelFile
-from ..stream.controls import Settings
+from ..stream.controls import MAX_ALERTS_PER_DAY, MAX_RETENTION_DAYS, Settings
 from .model_option import model_option
 from .settings import gathered, option
 
@@ -30,13 +30,13 @@ watch_options = gathered(
     model_option,
     option(
         "--alert-budget",
-        type=click.IntRange(1, 10_000),
+        type=click.IntRange(1, MAX_ALERTS_PER_DAY),
         default=_DEFAULTS.alerts_per_day,
         help="Alerts a day from live platforms that the model was not calibrated on.",
     ),
     option(
         "--retention-days",
-        type=click.IntRange(1, 3650),
+        type=click.IntRange(1, MAX_RETENTION_DAYS),
         default=_DEFAULTS.retention_days,
         help="How long stored posts, and authors who have gone quiet, are kept.",
     ),

@@ -84,6 +84,10 @@ class Alert(msgspec.Struct, kw_only=True):
     def revised(self, **changes: object) -> "Alert":
         return replace(self, revision=self.revision + 1, **changes)
 
+    def emptied(self) -> "Alert":
+        """Compaction puts this in the alert's place, which takes its text off the topic."""
+        return self.revised(handle=None, evidence=[])
+
     def retraction(self, time: float) -> "Alert":
         own_id = stable_id("retraction", self.id)
         return replace(self, id=own_id, kind="retraction", retracts=self.id, created_at=moment(time), evidence=[])

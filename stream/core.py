@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from ..connectors.post import Post
 from ..models import Model
 from .alerts import Alert, moment, stable_id
-from .authors import author_key
+from .authors import DUPLICATE, Looks, author_key
 from .budget import Budget, share_of
 from .campaigns.stage import Stage
 from .controls import Ask, Configure, Control, Erase, Rule, Ruling, Tick
-from .dossier import Dossier
+from .dossier import Dossier, mark_spans
 from .effects import Effects
 from .reports import Reply, report_on
 from .resends import first_sightings
@@ -37,7 +37,7 @@ class Core:
 
     def drop_resends(self, posts: list[Post], time: float, effects: Effects) -> list[bool]:
         """The first step, for posts of one day of which the last came at `time`. Says which of them are new."""
-        self.state.advance(time)
+        effects.alerts += self.state.advance(time)
         new = first_sightings(posts, self.state)
         if not all(new):
             effects.posts.update(
@@ -55,20 +55,27 @@ class Core:
         self._note_origins(posts, times)
         changes = [at for at, post in enumerate(posts) if post.op != "create"]
         created = np.delete(np.arange(len(posts)), changes)
-        events = self._count([posts[at] for at in created] if changes else posts, created, effects)
+        counted, model = [posts[at] for at in created] if changes else posts, self.model
+        _, outcomes, looks = self.state.authors.count(counted, model, self.state.day)
+        effects.note(counted, outcomes, looks.scores)
+        events = self._notable(looks, created)
         # A deletion must meet the dossier as it stood at that point of the log.
         events += [(at, None) for at in changes]
-        model = self.model
+        stamps, marked = times.tolist(), len(effects.alerts)
         for at, look in sorted(events) if changes else events:
             if look:
-                self._follow(posts[at], float(times[at]), model, effects, *look)
+                self._follow(posts[at], stamps[at], model, effects, *look)
             else:
-                self._change(posts[at], effects)
-        Stage(self, effects).see(posts, times)
+                _mark(model, effects.alerts[marked:])
+                self._change(posts[at], stamps[at], effects)
+                marked = len(effects.alerts)
+        _mark(model, effects.alerts[marked:])
+        new = np.delete(np.arange(len(posts)), created[outcomes == DUPLICATE])
+        Stage(self, effects).see(posts if len(new) == len(posts) else [posts[at] for at in new], times[new])
 
     def control(self, record: Control, time: float, effects: Effects) -> None:
         state = self.state
-        state.advance(time)
+        effects.alerts += state.advance(time)
         match record:
             case Configure(settings):
                 if self.models(settings.model).id != state.header.settings.model:
@@ -89,7 +96,10 @@ class Core:
         Stage(self, effects).tick()
 
     def _platforms(self, platform: str | None) -> list[str]:
-        return self.state.header.platforms if platform is None else [platform]
+        known = self.state.header.platforms if platform is None else [platform]
+        if len(known) == MAX_PLATFORMS:  # junk names must not hide anyone whose text is kept
+            return sorted({*known, *(dossier.platform for dossier in self.state.dossiers.values())})
+        return known
 
     def _note_origins(self, posts: list[Post], times: NDArray[np.float64]) -> None:
         header = self.state.header
@@ -99,11 +109,9 @@ class Core:
         if header.budget.since is None and any(post.is_live for post in {post.feed: post for post in posts}.values()):
             header.budget.since = next(float(times[at]) for at, post in enumerate(posts) if post.is_live)
 
-    def _count(self, posts: list[Post], places: NDArray[np.int64], effects: Effects) -> list[tuple[int, tuple | None]]:
-        """Counts the posts in bulk, and returns the few looks that may touch a dossier."""
+    def _notable(self, looks: Looks, places: NDArray[np.int64]) -> list[tuple[int, tuple | None]]:
+        """The few looks that may touch a dossier, each with its post's place in the batch."""
         state, model = self.state, self.model
-        _, outcomes, looks = state.authors.count(posts, model, state.day)
-        effects.note(posts, outcomes, looks.scores)
         keys = state.authors.rows["key"][looks.slot]
         risen = set(keys[looks.risk >= model.watch_level].tolist())
         dossiers, rulings = state.dossiers, state.rulings
@@ -133,7 +141,7 @@ class Core:
             dossiers.put(key, None if dossier.is_empty() else dossier)
         if not (suspect or ruling.watched):
             return
-        dossier = dossier or Dossier()
+        dossier = dossier or Dossier(post.platform or "")
         dossier.add(post, time, score, risk)
         dossiers.put(key, dossier)
 
@@ -155,7 +163,7 @@ class Core:
             model=model.id,
             calibrated=calibrated,
             created_at=moment(time),
-            evidence=[exhibit.evidence(model, group) for exhibit in dossier.strongest()],
+            evidence=[exhibit.evidence() for exhibit in dossier.strongest()],
         )
         dossier.episode.append(name)
         dossier.alerts.append(alert)
@@ -166,12 +174,12 @@ class Core:
         per_day = share_of(header.settings.alerts_per_day, self.partition, self.partitions)
         return header.budget.admits(key, risk, time, per_day)
 
-    def _change(self, post: Post, effects: Effects) -> None:
+    def _change(self, post: Post, time: float, effects: Effects) -> None:
         """An edit changes nothing: evidence stays as it was captured."""
         effects.posts[post.platform, post.op] += 1
         key = author_key(post.platform, post.author)
         if post.op == "delete" and (dossier := self.state.dossiers.get(key)):
-            effects.alerts += self._withdrawing(dossier.delete_text(post.id), self.state.rulings.get(key, _NO_RULING))
+            effects.alerts += self.state.rulings.get(key, _NO_RULING).upheld(dossier.delete_text(post.id), time)
             self.state.dossiers.put(key, dossier)
 
     def _rule(self, key: int, ruling: Ruling, effects: Effects) -> None:
@@ -190,15 +198,13 @@ class Core:
         state = self.state
         if (slot := state.authors.find(key)) is not None:
             state.authors.blank(slot)
-        # Compaction replaces each alert by its emptied revision.
-        emptied = [alert.revised(handle=None, evidence=[]) for alert in state.dossiers.get(key, Dossier()).alerts]
-        effects.alerts += self._withdrawing(emptied, Ruling(allowed=True))
+        emptied = [alert.emptied() for alert in state.dossiers.get(key, Dossier()).alerts]
+        effects.alerts += Ruling(allowed=True).upheld(emptied, state.header.clock)
         state.dossiers.put(key, None)
         state.header.budget.peaks.pop(key, None)
         Stage(self, effects).erase(key)
         state.needs_whole = True  # lets go of the checkpoints that hold the text
 
-    def _withdrawing(self, alerts: list[Alert], ruling: Ruling) -> list[Alert]:
-        """A retraction covers revisions up to its own, so a silenced alert's new revision needs a new one."""
-        time = self.state.header.clock
-        return [*alerts, *(alert.retraction(time) for alert in alerts if ruling.silences(alert.group))]
+
+def _mark(model: Model, alerts: list[Alert]) -> None:
+    mark_spans(model, [(alert.group, alert.evidence) for alert in alerts])

@@ -1,6 +1,7 @@
 """What is kept of an author above the watch level: a few posts whole, a short history of risk, and their alerts."""
 
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import UTC, datetime
 from hashlib import sha256
 from operator import attrgetter
 
@@ -23,16 +24,33 @@ class Exhibit(msgspec.Struct, array_like=True, gc=False):
     score: float
     digest: str | None = None  # takes the text's place once it is deleted
 
-    def evidence(self, model: Model, group: int) -> Evidence:
-        spans = model.spans(self.text, group) if self.text and self.score > 0 and group >= 0 else []
+    def evidence(self) -> Evidence:
+        """Without spans, which `mark_spans` adds to many at once."""
         captured_at, score = moment(self.captured), round(self.score, 1)
-        return Evidence(self.id, self.text, self.sha256(), self.url, self.created_at, captured_at, score, spans)
+        return Evidence(self.id, self.text, self.sha256(), self.url, self.created_at, captured_at, score, [])
 
     def sha256(self) -> str:
         return self.digest or sha256((self.text or "").encode()).hexdigest()
 
 
+def _in_utc(claimed: datetime | None) -> datetime | None:
+    """As a checkpoint restores it. The ends of the calendar overflow there, and no real post has them."""
+    if claimed is None or not 1 < claimed.year < 9999:
+        return None
+    return claimed.astimezone(UTC) if claimed.tzinfo else claimed.replace(tzinfo=UTC)
+
+
+def mark_spans(model: Model, cases: Iterable[tuple[str | None, list[Evidence]]]) -> None:
+    """Marks, in each post that speaks for its group, the words that do."""
+    telling = [(group, post) for group, posts in cases for post in posts if group and post.text and post.score > 0]
+    if telling:
+        texts, groups = [post.text or "" for _, post in telling], [model.groups.index(group) for group, _ in telling]
+        for (_, post), spans in zip(telling, model.spans(texts, groups), strict=True):
+            post.spans = spans
+
+
 class Dossier(msgspec.Struct, array_like=True, gc=False):
+    platform: str = ""
     handle: str | None = None
     exhibits: list[Exhibit] = []  # strongest first
     history: list[tuple[float, float]] = []  # log time and risk
@@ -50,7 +68,7 @@ class Dossier(msgspec.Struct, array_like=True, gc=False):
             len(exhibits) < STRONGEST + AGAINST
             or not exhibits[STRONGEST].score <= score <= exhibits[STRONGEST - 1].score
         ):
-            exhibits.append(Exhibit(post.id, post.text, post.url, post.created_at, time, score))
+            exhibits.append(Exhibit(post.id, post.text, post.url, _in_utc(post.created_at), time, score))
             exhibits.sort(key=attrgetter("score"), reverse=True)
             del exhibits[STRONGEST:-AGAINST]
 
@@ -76,12 +94,15 @@ class Dossier(msgspec.Struct, array_like=True, gc=False):
                 revised.append(self.alerts[at])
         return revised
 
-    def expire(self, before: float) -> None:
+    def expire(self, before: float) -> list[Alert]:
+        """Returns the alerts that it lets go of."""
+        expired = [alert for alert in self.alerts if alert.created_at.timestamp() < before]
         self.exhibits = [exhibit for exhibit in self.exhibits if exhibit.captured >= before]
         self.history = [look for look in self.history if look[0] >= before]
-        self.alerts = [alert for alert in self.alerts if alert.created_at.timestamp() >= before]
+        self.alerts = self.alerts[len(expired) :]
         # An episode outlives its alert no longer than the alerts topic does, or a live case would vanish.
         self.episode = [group for group in self.episode if any(alert.group == group for alert in self.alerts)]
+        return expired
 
     def is_empty(self) -> bool:
         return not (self.history or self.alerts)

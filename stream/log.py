@@ -56,7 +56,7 @@ def _read_controls(core: Core, records: list[Record], effects: LogEffects) -> No
     for record in records:
         try:
             if MESSAGE_HEADER in record.headers:
-                core.state.advance(record.timestamp / 1000)
+                effects.alerts += core.state.advance(record.timestamp / 1000)
                 Stage(core, effects).receive(decode_message(record.value or b""))
             else:
                 core.control(decode_control(record.value or b""), record.timestamp / 1000, effects)

@@ -19,4 +19,4 @@ def compile_kernels(model: Model, campaigns: bool) -> None:
     core = Core(State(Settings(model.id, campaigns=campaigns)), lambda _: model)
     core.take(posts, 0, Effects())
     Stage(core, Effects()).finish()
-    model.spans(posts[0].text, 0)
+    model.spans([posts[0].text], [0])

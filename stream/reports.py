@@ -7,10 +7,10 @@ import msgspec
 import numpy as np
 
 from ..models import Model
-from .alerts import Evidence, moment
+from .alerts import Evidence, encode, moment
 from .authors import author_key
 from .controls import Ruling
-from .dossier import Dossier
+from .dossier import Dossier, mark_spans
 from .state import State
 
 Verdict = Literal["flagged", "clear", "undecided"]
@@ -40,6 +40,17 @@ class Reply(msgspec.Struct):
     request: str
     reports: list[AuthorReport]
 
+    def within(self, size: int) -> bytes:
+        """Encoded, with as many reports left without their posts as it takes to fit a record."""
+        for report in reversed(self.reports):
+            if len(encode(self)) <= size:
+                break
+            report.evidence, report.against = [], []
+            report.reason += " The posts are too long to send with the others': ask for this platform alone."
+        while len(encoded := encode(self)) > size:
+            del self.reports[len(self.reports) // 2 :]
+        return encoded
+
 
 def verdict_of(flagged: bool, counted: int, model: Model) -> Verdict:
     return "flagged" if flagged else "clear" if counted >= model.min_posts else "undecided"
@@ -55,6 +66,8 @@ def report_on(platform: str, author: str, state: State, model: Model) -> AuthorR
     alerts = [alert.id for alert in dossier.alerts if not ruling.silences(alert.group)]
     shown = dossier if counted else Dossier()  # posts scored by other weights are not evidence
     group_name = model.groups[group] if counted else None
+    evidence, against = ([exhibit.evidence() for exhibit in posts] for posts in (shown.strongest(), shown.against()))
+    mark_spans(model, [(group_name, evidence + against)])
 
     if alerts:
         reason = "Risk reached the threshold."
@@ -82,7 +95,7 @@ def report_on(platform: str, author: str, state: State, model: Model) -> AuthorR
         false_alarms=model.false_alarms,
         ruling=ruling,
         alerts=alerts,
-        evidence=[exhibit.evidence(model, group) for exhibit in shown.strongest()],
-        against=[exhibit.evidence(model, group) for exhibit in shown.against()],
+        evidence=evidence,
+        against=against,
         history=[(moment(time), then) for time, then in shown.history],
     )

@@ -3,6 +3,7 @@
 import msgspec
 import numpy as np
 
+from .alerts import Alert
 from .authors import ROW, AuthorTable
 from .budget import DAY, Budget
 from .campaigns.state import ROUND_SECONDS, CampaignState, StoredCampaigns
@@ -67,23 +68,28 @@ class State:
     def day(self) -> int:
         return int(self.header.clock // DAY)
 
-    def advance(self, time: float) -> None:
-        """Moves log time on. Old state expires at midnight, which falls at the same record in every replay."""
+    def advance(self, time: float) -> list[Alert]:
+        """Moves log time on, and returns what replaces the alerts that expire.
+
+        Old state expires at midnight, which falls at the same record in every replay.
+        """
         before, self.header.clock = self.header.clock, max(self.header.clock, time)
         if self.header.clock // WHOLE_EVERY > before // WHOLE_EVERY:
             self.needs_whole = True
-        if self.day > before // DAY:
-            self._expire(self.day - self.header.settings.retention_days)
+        return self._expire(self.day - self.header.settings.retention_days) if self.day > before // DAY else []
 
-    def _expire(self, first_day: int) -> None:
+    def _expire(self, first_day: int) -> list[Alert]:
         self.authors = self.authors.active_since(first_day)
         self.campaigns.expire(first_day)
-        for key, dossier in list(self.dossiers.items()):
-            dossier.expire(first_day * DAY)
+        emptied = []
+        for key, dossier in sorted(self.dossiers.items()):
+            if expired := [alert.emptied() for alert in dossier.expire(first_day * DAY)]:
+                emptied += self.rulings.get(key, Ruling()).upheld(expired, self.day * DAY)
             if dossier.is_empty():
                 del self.dossiers[key]
         for feed in [feed for feed, (_, day) in self.feeds.items() if day < first_day]:
             del self.feeds[feed]
+        return emptied
 
     def checkpoint(self, whole: bool) -> bytes:
         """Everything, or what changed since the last checkpoint."""

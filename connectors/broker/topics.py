@@ -103,6 +103,8 @@ def _check_settings(admin: KafkaAdminClient, topics: dict[str, Topic]) -> None:
     if not topics:
         return
     for name, found in _settings(admin, topics).items():
+        if int(found["max.message.bytes"]["value"]) < MAX_RECORD_BYTES:
+            raise BrokerError(f"Topic {name} refuses long records. Raise its max.message.bytes to {MAX_RECORD_BYTES}.")
         for key, value in topics[name].required.items():
             if found[key]["value"] != str(value):
                 raise BrokerError(

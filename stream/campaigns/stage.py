@@ -28,6 +28,7 @@ LINKING_PARTITION = 0
 KEPT_ROUNDS = 3_600 // ROUND_SECONDS
 MAX_MARKS, MAX_RECENT_BYTES = 1_000_000, 64_000_000  # over all partitions
 _SHELF_POSTS, _MATCHES_AT_ONCE, _NAMES_AT_ONCE = 4_096, 20_000, 100
+_SHELF_CHARACTERS = 1_000_000
 _MAX_SHELF_ROUNDS, _NUMBERS_PER_ROUND, _ALL_ROUNDS = 150, 2**24, 2**32 - 1
 
 
@@ -46,11 +47,13 @@ class Stage:
         for start, end in pairwise([*turns, len(posts)]):
             self._advance(float(times[start]))
             while start < end:
-                stop = min(end, start + _SHELF_POSTS - len(own.posts))
+                shelved = own.posts + posts[start : min(end, start + _SHELF_POSTS - len(own.posts))]
+                sizes = np.cumsum([len(post.text) for post in shelved])
+                stop = start + min(int(sizes.searchsorted(_SHELF_CHARACTERS)) + 1, len(shelved)) - len(own.posts)
                 own.posts += posts[start:stop]
                 own.arrivals += times[start:stop].tolist()
                 start, self._now = stop, own.arrivals[-1]
-                if len(own.posts) == _SHELF_POSTS:
+                if len(own.posts) == _SHELF_POSTS or sizes[-1] >= _SHELF_CHARACTERS:
                     self._close_shelf()
 
     def tick(self) -> None:
@@ -77,7 +80,9 @@ class Stage:
         self._send(LINKING_PARTITION, Erased(author))
 
     def receive(self, message: Message) -> None:
-        if message.number > self._progress.heard.get(message.sender, -1):
+        is_possible = 0 <= message.sender < self._core.partitions
+        is_possible &= message.number < (self._round + KEPT_ROUNDS) * _NUMBERS_PER_ROUND
+        if is_possible and message.number > self._progress.heard.get(message.sender, -1):
             self._progress.heard[message.sender] = message.number
             self.tick()
             self._take(message.sender, message.body)

@@ -18,7 +18,7 @@ from kafka import TopicPartition
 from kafka.admin import OffsetSpec
 from msgspec.structs import replace
 
-from ...connectors.broker.cluster import BrokerError
+from ...connectors.broker.cluster import MAX_RECORD_BYTES, BrokerError
 from ...connectors.broker.publisher import Publisher
 from ...connectors.broker.topics import ALERTS, AUTHORS, DEAD_LETTERS, POSTS, REPLIES
 from ...connectors.broker.wire import CONTROL_HEADER, pack
@@ -39,6 +39,7 @@ from .watchdog import Pulse, Watchdog, die, fatal_errors, next_record_offset
 
 log = structlog.get_logger()
 TURN_SECONDS, TURNS_PER_CHECKPOINT = 0.25, 8
+_REPLY_BYTES = MAX_RECORD_BYTES - 100_000
 Outgoing = tuple[str, int, bytes | None, bytes]  # topic, partition, key, value
 
 
@@ -114,7 +115,7 @@ class Worker:
         effects = read_log(partition.core, records)
         partition.offset = records[-1].offset + 1
         outgoing: list[Outgoing] = [(ALERTS, 0, alert.id.encode(), encode(alert)) for alert in effects.alerts]
-        outgoing += [(REPLIES, 0, reply.request.encode(), encode(reply)) for reply in effects.replies]
+        outgoing += [(REPLIES, 0, reply.request.encode(), reply.within(_REPLY_BYTES)) for reply in effects.replies]
         outgoing += [(DEAD_LETTERS, 0, None, encode(letter)) for letter in effects.dead_letters]
         outgoing += [(POSTS, to, None, record) for to, record in pack(effects.forwards, self._publisher.partitions)]
         messages = ((POSTS, to, None, message) for to, message in effects.messages)

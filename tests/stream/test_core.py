@@ -1,5 +1,6 @@
 import dataclasses
 import random
+from datetime import datetime
 from itertools import pairwise
 
 import pytest
@@ -10,7 +11,9 @@ from msgspec.structs import replace
 from support.states import evidence_of, new_core
 from support.traffic import bundled, other_weights, posts_by, traffic
 from trollwatch.connectors.post import Post
+from trollwatch.stream.alerts import encode
 from trollwatch.stream.budget import DAY, WARM_UP_SECONDS, share_of
+from trollwatch.stream.campaigns.stage import Stage
 from trollwatch.stream.controls import Ask, Configure, Erase, Rule, Ruling, Settings, Tick
 from trollwatch.stream.effects import Effects
 
@@ -194,3 +197,50 @@ def test_calibration_lifts_the_budget_on_its_own_platform_only():
 
 def test_partitions_share_the_budget_exactly():
     assert sum(share_of(50, partition, 8) for partition in range(8)) == 50
+
+
+@pytest.mark.parametrize(
+    "claimed", ["0001-01-01T00:00:00+01:00", "9999-12-31T23:59:59-23:59", "2024-05-01T12:00:00+03:00"]
+)
+def test_any_time_that_a_post_claims_survives_a_checkpoint(claimed):
+    core, restored = new_core(), new_core()
+    flagged(core, created_at=datetime.fromisoformat(claimed))
+    restored.state.restore(core.state.checkpoint(whole=True))
+    assert encode(report(restored, "a")) == encode(report(core, "a"))
+
+
+def test_an_expiring_alert_is_replaced_by_one_without_text():
+    core = new_core(retention_days=1)
+    alert = flagged(core, handle="A")
+    assert control(core, Tick(), NOON + 2 * DAY).alerts == [replace(alert, revision=2, handle=None, evidence=[])]
+
+
+def test_junk_platforms_hide_nobody_from_an_erasure():
+    core = new_core()
+    take(core, [Post("1", "junk", "", platform=str(number)) for number in range(300)])
+    flagged(core, platform="bluesky")
+    assert control(core, Erase("a")).alerts and not core.state.dossiers
+
+
+def test_a_reply_is_cut_to_fit_its_record():
+    core = new_core()
+    for platform in "one", "two":
+        flagged(core, platform=platform)
+    (reply,) = control(core, Ask("a")).replies
+    size = len(encode(reply)) - 1
+    assert len(reply.within(size)) <= size
+    assert [bool(each.evidence) for each in reply.reports] == [True, False]
+
+
+def test_duplicates_make_no_campaign():
+    core, text = new_core(), "the very same words from two accounts at once"
+    for hour in range(0, 12, 2):
+        effects = take(core, [Post("1", "a", text), Post("2", "b", text)], NOON + hour * 3600)
+        Stage(core, effects).finish()
+        assert effects.matches == (hour == 0) and not effects.alerts
+
+
+def test_long_posts_do_not_pile_up_for_the_campaign_stage():
+    core = new_core()
+    take(core, [Post(str(number), "a", "word " * 20_000) for number in range(25)])
+    assert len(core.state.campaigns.posts) == 5

@@ -115,6 +115,10 @@ def test_topics_that_would_lose_evidence_are_refused(broker, prefix):
     with pytest.raises(BrokerError, match="has 3 partitions, not 4"):
         ensure_topics(Cluster(broker, prefix, 4))
     with closing(cluster.admin()) as admin:
-        admin.create_topics({f"{prefix}-own.authors-changelog": {"num_partitions": 8}}, wait_for_metadata=True)
+        expiring = {"num_partitions": 8, "configs": {"max.message.bytes": "9000000"}}
+        admin.create_topics({f"{prefix}-own.authors-changelog": expiring, f"{prefix}-small.alerts": {}})
+        admin.wait_for_topics([f"{prefix}-own.authors-changelog", f"{prefix}-small.alerts"])
+    with pytest.raises(BrokerError, match=r"max\.message\.bytes"):
+        ensure_topics(Cluster(broker, f"{prefix}-small"))
     with pytest.raises(BrokerError, match=r"retention\.ms"):
         ensure_topics(Cluster(broker, f"{prefix}-own"))

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 from kafka.partitioner.default import murmur2
 
 from support.states import evidence_of, new_core
-from support.traffic import POISON, posts_by, traffic
+from support.traffic import POISON, bundled, posts_by, traffic
 from trollwatch.connectors.broker.partitioning import partitions_of
 from trollwatch.connectors.broker.wire import CONTROL_HEADER, pack, unpack
 from trollwatch.connectors.post import MAX_TEXT_CHARACTERS, Post
 from trollwatch.stream.alerts import encode
+from trollwatch.stream.controls import Configure, Settings
 from trollwatch.stream.effects import Effects
 from trollwatch.stream.log import read_log
 
@@ -49,7 +50,8 @@ def test_one_bad_post_spoils_no_other_in_its_record():
 
 
 def test_a_bad_control_record_is_a_dead_letter():
-    assert len(read_log(new_core(), log_of([b'{"type": "x"}', None], [CONTROL_HEADER])).dead_letters) == 2
+    absurd = encode(Configure(Settings(bundled().id, retention_days=-1)))
+    assert len(read_log(new_core(), log_of([b'{"type": "x"}', None, absurd], [CONTROL_HEADER])).dead_letters) == 3
 
 
 @given(st.binary(max_size=200) | st.from_regex(rb'\{"id":"1","author":"a","text":"[^"]{0,30}"\}', fullmatch=True))
