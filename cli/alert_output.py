@@ -43,5 +43,6 @@ def _headline(alert: Alert) -> Text:
         "retraction": "needs no action" if alert.retracts == alert.id else f"alert {alert.retracts} is retracted",
     }[alert.kind]
     caveat = ", uncalibrated" if alert.kind == "author" and not alert.calibrated else ""
+    caveat += f" (revision {alert.revision})" if alert.revision > 1 and alert.kind != "retraction" else ""
     time = f"{alert.created_at.astimezone():%Y-%m-%d %H:%M:%S}  "
     return Text.assemble((time, "dim"), (printable(who), "bold"), "  ", printable(what), (caveat, "dim"))

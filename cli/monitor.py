@@ -51,7 +51,7 @@ def monitor(
         pumping.result()
         if tap:
             tap.ended = True
-        note(f"Read {sum(source.health.posts for source in sources):,} posts.")
+        note(f"Posts read: {sum(source.health.posts for source in sources):,}.")
         if not once and not stop.is_set():
             note("The input has ended. Still serving: Ctrl-C stops, and --once would have.")
             while not stop.wait(1):

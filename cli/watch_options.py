@@ -40,7 +40,11 @@ watch_options = gathered(
         default=_DEFAULTS.retention_days,
         help="How long stored posts, and authors who have gone quiet, are kept.",
     ),
-    option("--campaigns/--no-campaigns", default=_DEFAULTS.campaigns, help="Also find accounts that act together."),
+    option(
+        "--campaigns",
+        is_flag=True,
+        help="Also find accounts that act together. This keeps everyone's posts for two hours, and halves the speed.",
+    ),
 )
 
 state_option = option(

@@ -16,7 +16,7 @@ class Settings(msgspec.Struct, frozen=True):
     model: str
     alerts_per_day: Annotated[int, msgspec.Meta(ge=1, le=MAX_ALERTS_PER_DAY)] = 50
     retention_days: Annotated[int, msgspec.Meta(ge=1, le=MAX_RETENTION_DAYS)] = 30
-    campaigns: bool = True
+    campaigns: bool = False
 
 
 class Configure(msgspec.Struct, tag="configure"):

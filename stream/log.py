@@ -84,7 +84,7 @@ def _read_posts(core: Core, records: list[Record], effects: LogEffects) -> None:
         positions = np.repeat(starts, counts)[strays] + strays
         effects.forwards += map(forwarded, [posts[at] for at in strays], repeat(core.partition), positions.tolist())
     kept = new & own
-    core.apply(list(compress(posts, kept.tolist())), np.repeat(stamps, counts)[kept], effects)
+    core.apply(posts if kept.all() else list(compress(posts, kept.tolist())), np.repeat(stamps, counts)[kept], effects)
 
 
 def _dead_letter(core: Core, record: Record, content: bytes, reason: str) -> DeadLetter:

@@ -12,7 +12,7 @@ def first_sightings(posts: list[Post], state: State) -> list[bool]:
     new: list[bool] = []
     for feed, run in groupby(posts, attrgetter("feed")):
         if feed is None:
-            new += [True for _ in run]
+            new += [True] * len(list(run))
             continue
         highest = mark = state.feeds.get(feed, (-1, 0))[0]
         for post in run:

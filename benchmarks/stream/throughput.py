@@ -13,7 +13,7 @@ from trollwatch.models import BUNDLED_MODEL, load
 from .traffic import blocks, fill, heavy_tailed, local_broker, posts_per_cpu_second, start_worker
 
 ENGINES = {
-    "no-campaigns": (PROGRAM,),
+    "campaigns": (PROGRAM,),
     "trollwatch": (PROGRAM,),
     "quix": (sys.executable, "-m", "benchmarks.stream.on_quix"),
     "bytewax": (sys.executable, "-m", "benchmarks.stream.on_bytewax"),
@@ -46,7 +46,7 @@ def main() -> None:
             # A topic each, since the campaign stage writes to it.
             cluster = Cluster(broker.address, f"{form}-{engine}")
             fill(cluster, authors, packed=form == "packed")
-            flags = ["--no-campaigns"] if engine == "no-campaigns" else []
+            flags = ["--campaigns"] if engine == "campaigns" else []
             with start_worker(cluster, folder, ENGINES[engine], *flags) as worker:
                 print(f"{engine}, {form}: {posts_per_cpu_second([worker], options.posts):,.0f}", flush=True)
         for count in options.workers:

@@ -1,3 +1,5 @@
+from msgspec.structs import replace
+
 from ...connectors.synthetic import SyntheticSource
 from ...stream.delivery.dispatch import Delivery
 from .. import settings
@@ -20,4 +22,5 @@ NOTICE = "This stream is synthetic: every account and post is made up. The score
 def command(once: bool, watch: Watch, service: Service, pages: Pages, delivery: Delivery) -> None:
     """Watch a synthetic stream with the real model, in the console. Nothing is kept."""
     note(NOTICE)
+    watch = watch._replace(settings=replace(watch.settings, campaigns=True))
     monitor([SyntheticSource(endless=not once)], None, watch, service, pages, delivery, once, NOTICE)

@@ -43,4 +43,4 @@ def command(sources: list[Source], cluster: Cluster, service: Service) -> None:
     published = Counter[str]()
     with Publisher(cluster) as publisher, service.serving(), progress() as report:
         pump(sources, _Counting(publisher, published, report), stop_signal())
-    note(f"Published {published.total():,} posts to {cluster.topic('posts')}.")
+    note(f"Posts published to {cluster.topic('posts')}: {published.total():,}.")

@@ -38,7 +38,7 @@ from .store import Partition, PartitionStore
 from .watchdog import Pulse, Watchdog, die, fatal_errors, next_record_offset
 
 log = structlog.get_logger()
-TURN_SECONDS, TURNS_PER_CHECKPOINT = 0.25, 8
+TURN_SECONDS, TURNS_PER_CHECKPOINT = 0.25, 12
 _REPLY_BYTES = MAX_RECORD_BYTES - 100_000
 Outgoing = tuple[str, int, bytes | None, bytes]  # topic, partition, key, value
 

@@ -30,6 +30,7 @@ PARTITIONS = 3
 
 class Cluster:
     def __init__(self, **settings):
+        settings = {"campaigns": True} | settings
         self.now, self.sent = 20_000.5 * DAY, []
         self.logs, self.changelogs = [[] for _ in range(PARTITIONS)], [[] for _ in range(PARTITIONS)]
         self.chains = [Chain(new_core(partition=n, partitions=PARTITIONS, **settings)) for n in range(PARTITIONS)]

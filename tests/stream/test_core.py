@@ -76,7 +76,7 @@ def test_an_account_that_calms_down_and_turns_again_gets_a_second_alert():
 
 
 def test_no_text_is_kept_of_an_ordinary_author_without_campaigns():
-    core, posts = new_core(campaigns=False), posts_by("a", "everyday", 10)
+    core, posts = new_core(), posts_by("a", "everyday", 10)
     take(core, posts)
     assert report(core, "a").verdict == "clear"
     assert not any(post.text.encode() in core.state.checkpoint(whole=True) for post in posts)
@@ -233,7 +233,7 @@ def test_a_reply_is_cut_to_fit_its_record():
 
 
 def test_duplicates_make_no_campaign():
-    core, text = new_core(), "the very same words from two accounts at once"
+    core, text = new_core(campaigns=True), "the very same words from two accounts at once"
     for hour in range(0, 12, 2):
         effects = take(core, [Post("1", "a", text), Post("2", "b", text)], NOON + hour * 3600)
         Stage(core, effects).finish()
@@ -241,6 +241,6 @@ def test_duplicates_make_no_campaign():
 
 
 def test_long_posts_do_not_pile_up_for_the_campaign_stage():
-    core = new_core()
+    core = new_core(campaigns=True)
     take(core, [Post(str(number), "a", "word " * 20_000) for number in range(25)])
     assert len(core.state.campaigns.posts) == 5

@@ -60,7 +60,7 @@ class Trial:
     def run(self, files, posts_per_file, faults=()):
         posts = with_rings(traffic(files * posts_per_file))
         # Without faults, the stage is off and the campaigns come from the file, which is the stricter yardstick.
-        self.stage = "--campaigns" if faults else "--no-campaigns"
+        self.stage = ["--campaigns"] if faults else []
         with ExitStack() as self.stack:
             self.publisher = self.stack.enter_context(Publisher(self.cluster))
             for worker in [self.start_worker() for _ in range(2 if faults else 1)]:
@@ -94,7 +94,7 @@ class Trial:
         self.supervise()
 
     def start_worker(self, program=(PROGRAM,)):
-        options = "--session-timeout", SESSION_SECONDS, "--stall-timeout", 30, self.stage
+        options = "--session-timeout", SESSION_SECONDS, "--stall-timeout", 30, *self.stage
         environment = os.environ | {"TMPDIR": str(self.scratch)}
         worker = Service(self.folder, "worker", *self.where, *options, program=program, env=environment)
         self.workers.append(self.stack.enter_context(worker))
