@@ -58,7 +58,7 @@ def _rate_for(target: float | AlertsADay, judged: int, min_posts: int) -> float:
         )
     if isinstance(target, AlertsADay):
         rate = min(target.alerts * target.days / judged, HIGHEST_RATE)
-        if rate < lowest_rate(judged):
+        if not rate >= lowest_rate(judged):
             least = lowest_rate(judged) * judged
             raise ModelError(
                 f"The sample is too small for {target.alerts:g} alerts a day: it covers {target.days:.2g} days, and "

@@ -66,7 +66,7 @@ def shared_keys(characters: np.ndarray, windows: np.ndarray, author: np.ndarray,
 
 def _distinct_keys(characters: np.ndarray, windows: np.ndarray, kinds: int) -> np.ndarray:
     keys = np.sort(_list_all(characters, windows, kinds, _room(windows, kinds)))
-    return keys[np.append(True, keys[1:] != keys[:-1])]
+    return np.append(keys[:1], keys[1:][keys[1:] != keys[:-1]])
 
 
 @njit(cache=True)

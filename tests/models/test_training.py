@@ -1,3 +1,5 @@
+from string import ascii_lowercase
+
 import msgspec
 import numpy as np
 import pytest
@@ -74,3 +76,11 @@ def test_a_ukrainian_model_reads_ukrainian_and_not_english(data):
     figures = evaluate(model, dev)
     assert figures.post_auc.value > 0.8 and figures.flagged_trolls.some > 0 and figures.undecided.value < 0.02
     assert ABSTENTIONS[model.score(["We walked to the park and then had some tea"]).abstention[0]] == "language"
+
+
+def test_a_script_that_no_other_language_shares_can_be_learnt(invent):
+    georgian = str.maketrans({letter: chr(0x10D0 + at) for at, letter in enumerate(ascii_lowercase)})
+    english = invent(15, 4, labels=("ordinary", "miners"))
+    corpus = Corpus.of([[msgspec.structs.replace(post, text=post.text.translate(georgian)) for post in english]])
+    model = train(corpus, QUICK)
+    assert evaluate(model, corpus).right_posts.value > 0.9 and model.score([english[0].text]).abstention.all()
