@@ -12,7 +12,7 @@ from .card import Card
 from .errors import require
 from .packing import digest
 from .post_level import PostLevel, PostScores
-from .spans import find_spans
+from .spans import Spans, find_spans
 
 ORDINARY = "ordinary"
 BASELINE_BINS = 10
@@ -84,6 +84,6 @@ class Model:
         """The risk, from 0 to 1, and the closest group after each post."""
         return self.author_level.judge(running, counted)
 
-    def spans(self, text: str, group: int) -> list[tuple[int, int]]:
-        """The stretches of `text`, as code-point offsets, that did most to raise the group's score."""
-        return find_spans(self.post_level, text, group)
+    def spans(self, texts: list[str], groups: list[int]) -> list[Spans]:
+        """The stretches of each text, as code-point offsets, that did most to raise its group's score."""
+        return find_spans(self.post_level, texts, groups)

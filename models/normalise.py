@@ -1,5 +1,7 @@
 """From raw posts to the author's own words: no links, mentions, emoji, quotations or doubled spaces."""
 
+import re
+import unicodedata
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +21,7 @@ BLANK = SPACE << KIND_SHIFT | ord(" ")
 _AT, _QUOTE, _NEWLINE, _COLON, _DOT, _GREATER, _SEMICOLON, _UNDERSCORE, _DASH = map(ord, '@"\n:.>;_-')
 _MARKS = np.isin(np.arange(128), (_AT, _QUOTE, _COLON, _DOT, _GREATER, _SEMICOLON))
 _RT, _HTTP, _HTTPS, _WWW, _AMP = map(tuple, (b"rt ", b"http", b"https", b"www", b"&amp"))
+_ACCENTED = re.compile(r"[^\W\d_][\u0300-\u036f]{1,8}")
 
 
 class Texts(NamedTuple):
@@ -31,17 +34,48 @@ class Texts(NamedTuple):
 
 
 def normalise(texts: list[str], alphabet: np.ndarray) -> Texts:
-    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-    return Texts(*_normalise(_code_points("".join(texts)), lengths, alphabet))
+    return Texts(*_normalise(*_composed(texts), alphabet))
 
 
-def origins(text: str, alphabet: np.ndarray) -> np.ndarray:
-    """For each normalised character of `text`, its offset in `text`."""
-    codes = _code_points(text)
-    readable = np.flatnonzero(np.where(codes < SIZE, alphabet[codes % SIZE], 0))
-    kept = np.empty(len(readable), np.int64)
-    length, _ = _keep_own_words(alphabet[codes[readable]], np.empty(len(readable), np.uint32), kept)
-    return readable[kept[:length]]
+def origins(texts: list[str], alphabet: np.ndarray) -> np.ndarray:
+    """For each character that `normalise` keeps, its offset in its own text."""
+    return _origins(*_composed(texts), alphabet)
+
+
+@njit(cache=True)
+def _origins(codes: np.ndarray, lengths: np.ndarray, alphabet: np.ndarray) -> np.ndarray:
+    offsets, start, count = np.empty(len(codes), np.int64), 0, 0
+    for size in lengths:
+        readable, folded, known = np.empty(size, np.int64), np.empty(size, np.uint32), 0
+        for at in range(size):
+            if codes[start + at] < SIZE and alphabet[codes[start + at]]:
+                readable[known], folded[known], known = at, alphabet[codes[start + at]], known + 1
+        length, _ = _keep_own_words(folded[:known], np.empty_like(folded), offsets[count:])
+        for at in range(count, count + length):
+            offsets[at] = readable[offsets[at]]
+        start, count = start + size, count + length
+    return offsets[:count]
+
+
+def _composed(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The texts' code points and lengths, with a letter and its combining accents as one letter and filler."""
+    codes = _code_points("".join(texts))
+    if _has_accents(codes):
+        codes = _code_points("".join([text if text.isascii() else _ACCENTED.sub(_compose, text) for text in texts]))
+    return codes, np.fromiter(map(len, texts), np.int64, len(texts))
+
+
+def _compose(letter: re.Match[str]) -> str:
+    # The filler is ignored, and keeps every later offset as it was.
+    return unicodedata.normalize("NFC", letter[0])[0].ljust(len(letter[0]), "\u200b")
+
+
+@njit(cache=True)
+def _has_accents(codes: np.ndarray) -> bool:
+    found = False
+    for at in range(len(codes)):
+        found |= np.uint32(codes[at] - np.uint32(0x300)) < np.uint32(0x70)
+    return found
 
 
 def _code_points(text: str) -> np.ndarray:

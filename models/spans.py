@@ -1,6 +1,7 @@
 """Which words of a post drove its score, read from the dictionary's weights and the network's slopes."""
 
 import numpy as np
+from numba import njit
 
 from .dictionary import ZERO_WEIGHT, addresses
 from .grams import MAX_GRAMS, cut_windows, key_buffer, list_grams
@@ -10,52 +11,80 @@ from .post_level import PostLevel
 MAX_WORDS = 8
 # A word is marked when it pushes at least this share as hard as the strongest one.
 MIN_SHARE = 0.3
+_STEPS, _NUDGE = 4, 0.05
+
+Spans = list[tuple[int, int]]
 
 
-def find_spans(level: PostLevel, text: str, group: int) -> list[tuple[int, int]]:
-    characters, bounds, abstention, _ = normalise([text], level.alphabet)
-    if abstention[0]:
-        return []
-    characters = characters[: bounds[1]]
-    push = _push_per_character(level, characters, cut_windows(bounds, abstention, level.as_in_papers), group)
-    edges = np.flatnonzero(np.diff(characters != BLANK, prepend=False, append=False))
-    starts, ends = edges[::2], edges[1::2]
-    per_word = np.add.reduceat(push, starts)
-    strongest = np.argsort(-per_word, kind="stable")[:MAX_WORDS]
-    origin = origins(text, level.alphabet)
-    spans: list[tuple[int, int]] = []
-    for word in sorted(strongest[per_word[strongest] > max(0, MIN_SHARE * per_word.max())]):
-        start, end = int(origin[starts[word]]), int(origin[ends[word] - 1]) + 1
-        if spans and text[spans[-1][1] : start].isspace():
-            start = spans.pop()[0]
-        spans.append((start, end))
-    return spans
+def find_spans(level: PostLevel, texts: list[str], groups: list[int]) -> list[Spans]:
+    characters, bounds, abstention, _ = normalise(texts, level.alphabet)
+    windows, dictionary = cut_windows(bounds, abstention, level.as_in_papers), level.dictionary
+    profiles = dictionary.measure(characters, windows, level.as_in_papers)[1]
+    slopes = _slopes(level, profiles, np.array(groups, np.int64)[windows[:, 0]]) * dictionary.scales[1:]
+    push = _push(characters, windows, slopes, dictionary.table, dictionary.row_bits, dictionary.kinds)
+    found: list[Spans] = [[] for _ in texts]
+    words = _strongest_words(characters, bounds, push, origins(texts, level.alphabet))
+    for post, start, end in words.tolist():
+        if found[post] and texts[post][found[post][-1][1] : start].isspace():
+            start = found[post].pop()[0]
+        found[post].append((start, end))
+    return found
 
 
-def _push_per_character(level: PostLevel, characters: np.ndarray, windows: np.ndarray, group: int) -> np.ndarray:
-    dictionary = level.dictionary
-    slopes = _slopes(level, dictionary.measure(characters, windows, level.as_in_papers)[1], group)
-    keys, places = key_buffer(), np.empty((MAX_GRAMS, 2), np.int64)
-    steps = np.zeros(len(characters) + 1)
-    for (_, start, end, _), slope in zip(windows, slopes, strict=True):
-        count = list_grams(characters[start:end], dictionary.kinds, keys, places)
-        rows, tags = addresses(keys[:count], dictionary.row_bits)
-        entries = dictionary.table[rows]
-        weights = (entries[:, 2 : len(slope) + 2].astype(float) - ZERO_WEIGHT) * dictionary.scales[1:]
-        first, last = places[:count].T
-        push = weights @ slope * (entries[:, 0] == tags) / np.maximum(last - first, 1)
-        np.add.at(steps, start + first, push)
-        np.add.at(steps, start + last, -push)
-    return np.cumsum(steps)[:-1]
-
-
-def _slopes(level: PostLevel, profiles: np.ndarray, group: int) -> np.ndarray:
+def _slopes(level: PostLevel, profiles: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """[windows, profiles]: the mean slope on the way from an empty window to this one (integrated gradients)."""
-    count, step = level.dictionary.profiles, 0.05
-    way = np.ones((len(profiles), 1, 1, 8))
-    way[:count] = np.linspace(0, 1, 8)
-    nudges = step * np.eye(len(profiles), count + 1)[:, None, :, None]
-    nudges[:, :, count] = 0
-    points = profiles[:, :, None, None] * way + nudges
-    odds = level.networks(points.reshape(len(profiles), -1))[group + 1].reshape(points.shape[1:]).mean(axis=2)
-    return (odds[:, :count] - odds[:, count:]) / step
+    count, windows = level.dictionary.profiles, np.arange(len(groups))
+    slopes = np.zeros((count, len(windows)))
+    for share in (np.arange(_STEPS) + 0.5) / _STEPS:
+        point = profiles.copy()
+        point[:count] *= share
+        here = level.networks(point)[groups + 1, windows]
+        for profile in range(count):
+            nudged = point.copy()
+            nudged[profile] += _NUDGE
+            slopes[profile] += level.networks(nudged)[groups + 1, windows] - here
+    return np.ascontiguousarray(slopes.T) / (_STEPS * _NUDGE)
+
+
+@njit(cache=True)
+def _push(
+    characters: np.ndarray, windows: np.ndarray, slopes: np.ndarray, table: np.ndarray, row_bits: int, kinds: int
+) -> np.ndarray:
+    """Each gram's effect on the score, shared among its characters."""
+    push, keys, places = np.zeros(len(characters)), key_buffer(), np.empty((MAX_GRAMS, 2), np.int64)
+    for window in range(len(windows)):
+        start, end = windows[window, 1], windows[window, 2]
+        rows, tags = addresses(keys[: list_grams(characters[start:end], kinds, keys, places)], row_bits)
+        for gram, row in enumerate(rows):
+            if table[row, 0] == tags[gram]:
+                effect, first, last = 0.0, start + places[gram, 0], start + places[gram, 1]
+                for profile in range(slopes.shape[1]):
+                    effect += (np.int64(table[row, profile + 2]) - ZERO_WEIGHT) * slopes[window, profile]
+                for at in range(first, last):
+                    push[at] += effect / (last - first)
+    return push
+
+
+@njit(cache=True)
+def _strongest_words(characters: np.ndarray, bounds: np.ndarray, push: np.ndarray, origin: np.ndarray) -> np.ndarray:
+    """Rows of (post, start, end) in the original text, in order."""
+    words, count = np.empty((MAX_WORDS * (len(bounds) - 1), 3), np.int64), 0
+    for post in range(len(bounds) - 1):
+        first, last = bounds[post], bounds[post + 1]
+        starts, pushes, size = np.empty(last - first + 2, np.int64), np.zeros(last - first + 1), 1
+        starts[0] = first
+        for at in range(first, last):
+            pushes[size - 1] += push[at]
+            if characters[at] == BLANK:
+                starts[size], size = at + 1, size + 1
+        starts[size], marked = last + 1, np.zeros(size, np.bool_)
+        least = max(0.0, MIN_SHARE * pushes[:size].max())
+        for _ in range(MAX_WORDS):
+            word = pushes[:size].argmax()
+            marked[word] |= pushes[word] > least
+            pushes[word] = 0
+        for word in range(size):
+            if marked[word] and starts[word] < starts[word + 1] - 1:
+                words[count, 0], words[count, 1] = post, origin[starts[word]]
+                words[count, 2], count = origin[starts[word + 1] - 2] + 1, count + 1
+    return words[:count]

@@ -50,7 +50,7 @@ def _spell(profiles: Profiles, window: int, row: int) -> tuple[str, str]:
     rows, tags = addresses(keys[:count], vocabulary.row_bits)
     at = int(np.argmax((rows == row) & (tags == vocabulary.tags[row, 0])))
     text, first = windows.texts[post], start - windows.bounds[post]
-    origin = origins(text, windows.alphabet)[first:]
+    origin = origins([text], windows.alphabet)[first:]
     spelled = "".join(" " if characters[each] == BLANK else text[origin[each]] for each in range(*places[at])) or " "
     kind = "characters" if at < runs else _WORD_KINDS[(at - runs) % 3]
     return (re.sub(r"\w+", _shape, spelled) if kind == "shape" else spelled.lower()), kind
