@@ -75,7 +75,7 @@ def _has_accents(codes: np.ndarray) -> bool:
     found = False
     for at in range(len(codes)):
         found |= np.uint32(codes[at] - np.uint32(0x300)) < np.uint32(0x70)
-    return found
+    return bool(found)
 
 
 def _code_points(text: str) -> np.ndarray:
