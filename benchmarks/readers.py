@@ -12,7 +12,6 @@ import resource
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -25,6 +24,7 @@ from trollwatch.connectors.files import FileSource, read_posts
 
 Row = dict[str, Any]
 EXCEL_ROWS = 1_048_575
+PROCESSES = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN  # a workbook is read by a child
 START = datetime(2024, 1, 13, tzinfo=UTC)
 
 
@@ -117,12 +117,16 @@ FILES: dict[str, tuple[Callable[[Path, Iterator[Row]], None], Callable[[Row], Ro
 }
 
 
+def cpu_seconds() -> float:
+    return sum(sum(resource.getrusage(each)[:2]) for each in PROCESSES)
+
+
 def measure(path: str, how: str) -> None:
-    start = time.process_time()
+    start = cpu_seconds()
     batches = read_posts(path) if how == "read" else (batch.posts for batch in FileSource(path).batches(None))
     count = sum(map(len, batches))
-    seconds = time.process_time() - start
-    print(json.dumps([count, count / seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024]))
+    seconds = cpu_seconds() - start
+    print(json.dumps([count, count / seconds, sum(resource.getrusage(each).ru_maxrss for each in PROCESSES) / 1024]))
 
 
 def measured(path: Path, how: str) -> list[float]:

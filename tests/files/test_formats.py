@@ -190,6 +190,23 @@ def test_workbook_cells_that_excel_changed(read, notes):
     assert "row 2: the author '9.05874659358453e+17' was rounded" in notes
 
 
+def test_a_workbook_keeps_whole_numbers_and_names_the_right_rows(read, notes):
+    rows = [[None, 123456789012345, n] if n != 20_000 else [None, 1234567890123456, n] for n in range(5, 25_000)]
+    posts = read(workbook(Posts=[[], [], [], [None, "author", "text"], *rows]))
+    assert [post.text for post in posts] == [str(n) for n in range(5, 25_000)]
+    assert posts[0].author == "123456789012345"
+    assert "row 20000: the author '1234567890123456.0' was rounded" in notes
+
+
+@pytest.mark.parametrize("stray", ["CM1048576", "XFD1048576"])
+def test_a_small_workbook_cannot_take_all_memory(stray, read):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"], book.active[stray] = "text", "hello", "x"
+    book.save(file := io.BytesIO())
+    with pytest.raises(SourceError, match="Delete any stray cell"):
+        read(file.getvalue())
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
