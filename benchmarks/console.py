@@ -1,35 +1,38 @@
 """Times the console's start and its pages over HTTP, on a state folder of made-up cases.
 
-python benchmarks/console.py [CASES]
+python benchmarks/console.py [CASES...]
 """
 
 import random
-import statistics
+import re
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
-from resource import RUSAGE_CHILDREN, getrusage
 
 import httpx
+from msgspec.structs import replace
 
+from trollwatch.connectors.post import Post
 from trollwatch.connectors.synthetic import synthetic_posts
 from trollwatch.console.cases import case_id
 from trollwatch.console.desk import new_entry
 from trollwatch.console.entries import Subject
 from trollwatch.console.folder_backend import FolderBackend
-from trollwatch.models import BUNDLED_MODEL
+from trollwatch.models import BUNDLED_MODEL, load
 from trollwatch.stream.alerts import Alert, Evidence
 from trollwatch.stream.bundles import ModelFile
+from trollwatch.stream.campaigns.offline import campaigns_in
 from trollwatch.stream.controls import Settings
 from trollwatch.stream.database import Database
 from trollwatch.stream.embedded import Runner
 
-PORT, REPEATS = 18_470, 9
+PORT, REPEATS = 18_470, 5
+CASE = f"/cases/{case_id(Subject('synthetic', 'author-7', 'group-2'))}"
 PAGES = {
     "watch": "/",
     "queue": "/cases",
@@ -38,14 +41,22 @@ PAGES = {
     "queue, all statuses": "/cases?status=all",
     "search, rare word": "/cases?q=author-777",
     "search, common word": "/cases?q=today",
-    "case": f"/cases/{case_id(Subject('synthetic', 'author-7', 'group-2'))}",
+    "case": CASE,
+    "look-alikes": f"{CASE}/look-alikes",
+    "look-up": "/author?id=author-7",
+    "campaigns": "/campaigns",
+    "campaign": "/campaigns/campaign",
+    "portrait": "/portrait",
     "amplifiers": "/amplifiers",
+    "watchlist": "/watchlist",
+    "allowlist": "/allowlist",
     "audit": "/audit",
+    "HTML report": "/export.html",
 }
 
 
 def fill(folder: Path, count: int) -> None:
-    """Five posts a case, a tenth of the cases confirmed, all within two days so that most are a flood."""
+    """Five posts a case, a tenth of the cases confirmed, all within two days so that most are a flood, and one campaign."""
     Runner(folder, ModelFile(BUNDLED_MODEL), Settings(""), lambda _: None).close()
     chance, now = random.Random(1), datetime.now(UTC)
     posts = [Evidence(p.id, p.text, "0" * 64, None, now, now, 80, [(0, 9)]) for p in islice(synthetic_posts(1), 20_000)]
@@ -61,10 +72,23 @@ def fill(folder: Path, count: int) -> None:
         )
         for n, subject in enumerate(subjects)
     ]
+    campaign = campaign_of([subject.author for subject in subjects[: count // 100]], now)
     with closing(Database(folder)) as database, database.transaction():
-        database.add_alerts(alerts)
+        database.add_alerts([*alerts, campaign])
     with closing(FolderBackend(folder)) as backend:
         backend.record([new_entry(s.author, "bench", "confirm", s, reason="Outside evidence") for s in subjects[::10]])
+
+
+def campaign_of(authors: list[str], now: datetime) -> Alert:
+    """A chain, in which each account posts three texts together with the next."""
+    rounds = enumerate(pair for pair in pairwise(authors) for _ in range(3))
+    posts = [
+        Post(f"{author}/{n}", author, f"#tag{n}", platform="synthetic", created_at=now - timedelta(hours=n))
+        for n, pair in rounds
+        for author in pair
+    ]
+    (campaign,) = campaigns_in([posts], load(BUNDLED_MODEL))
+    return replace(campaign, id="campaign", created_at=now)
 
 
 def is_ready(client: httpx.Client) -> bool:
@@ -73,22 +97,42 @@ def is_ready(client: httpx.Client) -> bool:
     return False
 
 
-def main(count: int) -> None:
-    with tempfile.TemporaryDirectory() as folder, httpx.Client(base_url=f"http://127.0.0.1:{PORT}", timeout=60) as web:
-        fill(Path(folder), count)
-        program, started = Path(sys.executable).with_name("trollwatch"), time.monotonic()
-        with subprocess.Popen([program, "console", "--state", folder, "--port", str(PORT)]) as console:
-            try:
-                while not is_ready(web) and console.poll() is None:
-                    time.sleep(0.2)
-                print(f"{count:,} cases loaded in {time.monotonic() - started:.1f} s")
-                for name, path in PAGES.items():
-                    seconds = [web.get(path).raise_for_status().elapsed.total_seconds() for _ in range(REPEATS)]
-                    print(f"{name:22} {statistics.median(seconds) * 1000:6.0f} ms")
-            finally:
-                console.terminate()
-    print(f"console's CPU time: {sum(getrusage(RUSAGE_CHILDREN)[:2]):.1f} s")
+def measure(folder: Path) -> dict[str, str]:
+    """The fastest of a few requests, which other work on the machine disturbs least."""
+    command = [Path(sys.executable).with_name("trollwatch"), "console", "--state", folder, "--port", str(PORT)]
+    with httpx.Client(base_url=f"http://127.0.0.1:{PORT}", timeout=120) as web, subprocess.Popen(command) as console:
+        try:
+            while not is_ready(web) and console.poll() is None:
+                time.sleep(0.2)
+            figures = {"start, CPU time": f"{number('process_cpu_seconds_total', web.get('/metrics').text):.1f} s"}
+            for name, path in PAGES.items():
+                seconds = min(web.get(path).raise_for_status().elapsed.total_seconds() for _ in range(REPEATS))
+                figures[name] = f"{seconds * 1000:,.0f} ms"
+            peak = number("VmHWM:", Path(f"/proc/{console.pid}/status").read_text())
+            return figures | {"peak memory": f"{peak / 1024:.0f} MB"}
+        finally:
+            console.terminate()
+
+
+def number(name: str, lines: str) -> float:
+    return float(re.findall(rf"^{name}\s+(\S+)", lines, re.MULTILINE)[0])
+
+
+def print_table(columns: dict[str, dict[str, str]]) -> None:
+    print(f"| | {' | '.join(columns)} |\n|---|{'---:|' * len(columns)}")
+    for name in next(iter(columns.values())):
+        print(f"| {name} | {' | '.join(column[name] for column in columns.values())} |")
+    print(flush=True)
+
+
+def main(counts: list[int]) -> None:
+    columns = {}
+    for count in counts:
+        with tempfile.TemporaryDirectory() as folder:
+            fill(Path(folder), count)
+            columns[f"{count:,} cases"] = measure(Path(folder))
+    print_table(columns)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 100_000)
+    main([*map(int, sys.argv[1:])] or [1_000, 100_000])

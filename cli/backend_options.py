@@ -5,21 +5,26 @@ from pathlib import Path
 
 import click
 
-from ..connectors.broker.cluster import Cluster
 from ..console.backend import Backend
 from ..console.desk import DEFAULT_RETENTION_DAYS
 from ..console.folder_backend import FolderBackend
 from ..console.kafka_backend import KafkaBackend
+from ..stream.controls import MAX_RETENTION_DAYS
+from ..stream.folder import stored_settings
+from .place_options import Place
 from .settings import option
-from .watch_options import DEFAULT_STATE
 
 retention_option = option(
-    "--retention-days", type=click.IntRange(1, 3650), default=DEFAULT_RETENTION_DAYS, help="Leave out older cases."
+    "--retention-days",
+    type=click.IntRange(1, MAX_RETENTION_DAYS),
+    help=f"Leave out older cases.  [default: as the folder's `run` had it, or {DEFAULT_RETENTION_DAYS} with Kafka]",
 )
 
 
-def opened_backend(state: Path | None, cluster: Cluster | None) -> closing[Backend]:
-    """For the cases: `with opened_backend(state, cluster) as backend, read_cases(backend) as book`."""
-    if cluster and not state:
-        return closing(KafkaBackend(cluster))
-    return closing(FolderBackend(state or DEFAULT_STATE))
+def usual_retention_days(place: Place) -> int:
+    return stored_settings(place).retention_days if isinstance(place, Path) else DEFAULT_RETENTION_DAYS
+
+
+def opened_backend(place: Place) -> closing[Backend]:
+    """For the cases: `with opened_backend(place) as backend, read_cases(backend) as book`."""
+    return closing(FolderBackend(place) if isinstance(place, Path) else KafkaBackend(place))

@@ -18,7 +18,7 @@ def _cluster(
     broker: str | None,
     topic_prefix: str,
     partitions: int | None,
-    tls: bool,
+    tls: bool | None,
     tls_ca: Path | None,
     tls_cert: Path | None,
     tls_key: Path | None,
@@ -34,6 +34,8 @@ def _cluster(
         raise click.BadParameter("use only Latin letters, digits, '.', '_' and '-'", param_hint="--topic-prefix")
     if (sasl_username is None) != (sasl_password is None):
         raise click.UsageError("SASL needs both --sasl-username and TROLLWATCH_SASL_PASSWORD.")
+    if tls is None:
+        tls = sasl_username is not None  # a password is never sent in the clear unasked
     from ..connectors.broker.cluster import Cluster
 
     return Cluster(
@@ -48,7 +50,7 @@ _CONNECTION = (
         type=click.IntRange(1, 4096),
         help="For new topics: the most workers that can share the load. It cannot change later.  [default: 8]",
     ),
-    option("--tls", is_flag=True, help="Reach Kafka over TLS. --tls-ca and --tls-cert imply it."),
+    option("--tls/--no-tls", default=None, help="Reach Kafka over TLS.  [default: with SASL, --tls-ca or --tls-cert]"),
     option("--tls-ca", type=_PEM, help="The authority of the broker's certificate, if the system does not know it."),
     option("--tls-cert", type=_PEM, help="A client certificate."),
     option("--tls-key", type=_PEM, help="Its key, if that is in a file of its own."),

@@ -19,13 +19,14 @@ def _delivery(
     alertmanager_url: str | None,
     notify_group: tuple[str, ...],
     notify_min_risk: float,
+    notify_quote: bool,
     receivers_file: Path | None,
     console_url: str | None,
 ) -> Delivery:
     kinds = {
         "webhook": {"url": webhook_url, "secret": webhook_secret or ""},
-        "slack": {"url": slack_url},
-        "telegram": {"chat": telegram_chat, "token": telegram_chat_token or ""},
+        "slack": {"url": slack_url, "quote": notify_quote},
+        "telegram": {"chat": telegram_chat, "token": telegram_chat_token or "", "quote": notify_quote},
         "alertmanager": {"url": alertmanager_url},
     }
     route = {"groups": notify_group, "min_risk": notify_min_risk}
@@ -49,6 +50,7 @@ delivery_options = gathered(
     option("--alertmanager-url", metavar="URL", help="An Alertmanager, such as http://localhost:9093."),
     option("--notify-group", multiple=True, metavar="GROUP", help="Send those four only this group's alerts."),
     option("--notify-min-risk", type=click.FloatRange(0, 1), default=0.0, help="And only from this risk up."),
+    option("--notify-quote/--no-notify-quote", default=True, help="Quote a post in chats, which `erase` cannot reach."),
     option(
         "--receivers",
         "receivers_file",

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import sys
 
 import click
 
@@ -32,3 +33,7 @@ def main() -> None:
 
     Every option can also be set as a TROLLWATCH_* variable, or in the TOML file given as --config.
     """
+    if sys.stderr.isatty() and "numba" in sys.modules:  # the command has been imported by now
+        from .compiling import announce_compiling
+
+        announce_compiling()

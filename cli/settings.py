@@ -33,7 +33,8 @@ def command(function: Callable[..., None]) -> click.Command:
         callback=_read_config,
         help="A TOML file of settings.",
     )
-    return click.command(config(function))
+    summary = (function.__doc__ or "").partition("\n")[0]  # click would cut it to fit one line
+    return click.command(short_help=summary)(config(function))
 
 
 def _read_config(context: click.Context, _: click.Parameter, path: Path | None) -> None:

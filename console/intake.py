@@ -59,7 +59,9 @@ class Intake:
 
     def _file(self, alert: Alert, subject: Subject) -> None:
         own_id, created = case_id(subject), alert.created_at.timestamp()
-        if created <= max(self._expired_before, self._book.erased_at(subject) or 0):
+        author_print = fingerprint(subject.author)
+        has_entries = self._sql("SELECT 1 FROM entries WHERE fingerprint = ? LIMIT 1", author_print)
+        if created <= self._expired_before or (has_entries and created <= (self._book.erased_at(subject) or 0)):
             return
         known = self._sql("SELECT created, revision, held FROM cases WHERE id = ?", own_id)
         if known and known[0][:2] >= (created, alert.revision):
@@ -69,20 +71,23 @@ class Intake:
             self._remove_cases("id = ?", own_id)
         if not alert.evidence:  # the revision that an erasure leaves
             return
-        ((number,),) = self._sql(
-            "INSERT INTO cases VALUES (NULL, ?, ?, ?, ?, ?, ?, 'open', NULL, ?, ?, ?, ?, ?) RETURNING number",
-            *(own_id, subject.platform or "", subject.author, fingerprint(subject.author), alert.handle, alert.group),
+        # No RETURNING while filing: it opens a savepoint, at which the word index writes out a segment.
+        self._sql(
+            "INSERT INTO cases VALUES (NULL, ?, ?, ?, ?, ?, ?, 'open', NULL, ?, ?, ?, ?, ?)",
+            *(own_id, subject.platform or "", subject.author, author_print, alert.handle, alert.group),
             *(alert.risk, created, held, alert.id, alert.revision),
         )
-        self._sql("INSERT INTO bodies VALUES (?, ?)", number, encode(alert))
+        self._sql("INSERT INTO bodies VALUES (last_insert_rowid(), ?)", encode(alert))
         text = "\n".join(filter(None, [alert.author, alert.handle, *(post.text for post in alert.evidence)]))
-        self._sql("INSERT INTO words (rowid, text) VALUES (?, ?)", number, text)
-        self._restate(subject)
+        self._sql("INSERT INTO words (rowid, text) VALUES (last_insert_rowid(), ?)", text)
+        if has_entries:
+            self._restate(subject)
 
     def _over_cap(self, group: str | None, created: float) -> bool:
         """Goes by the alerts' own times, so that a rebuild holds back as many."""
-        count = "INSERT INTO announced VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET cases = cases + 1 RETURNING cases"
-        return self._sql(count, group, _period(created))[0][0] > self.flood_cap
+        key = group, _period(created)
+        self._sql("INSERT INTO announced VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET cases = cases + 1", *key)
+        return self._sql("SELECT cases FROM announced WHERE grp = ? AND period = ?", *key)[0][0] > self.flood_cap
 
     def _keep(self, entry: Entry, author_print: str) -> None:
         self._sql(

@@ -16,6 +16,8 @@ from typing import Any, NamedTuple
 from aiohttp import web
 from multidict import MultiDict
 
+from ..stream.alerts import Alert
+from .campaigns import Campaigns
 from .casebook import Casebook
 from .cases import Case
 from .console import Console
@@ -69,6 +71,11 @@ class Visit:
         if not (case := self.book.case(case_id)):
             raise web.HTTPNotFound(text="There is no such case. It may have expired, or its author been erased.")
         return case
+
+    def campaign(self, campaign_id: str) -> Alert:
+        if not (alert := Campaigns(self.book).get(campaign_id)):
+            raise web.HTTPNotFound(text="There is no such campaign. It may have merged into an older one, or expired.")
+        return alert
 
     def render(self, template: str, context: Context) -> str:
         done = self.book.undoable(self["done"]) if self["done"] else []

@@ -13,7 +13,7 @@ kafka:
   # The most workers that can share the load. It cannot change once the topics exist.
   partitions: 8
   tls:
-    enabled: false # implied by either Secret
+    enabled: null # on with SASL or either Secret; false lets SASL go unencrypted
     caSecret: "" # for a private authority
     caKey: ca.crt
     clientSecret: "" # for a client certificate

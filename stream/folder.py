@@ -73,6 +73,11 @@ def stored_reports(folder: Path, ask: Ask) -> list[AuthorReport]:
     return effects.replies[0].reports
 
 
+def stored_settings(folder: Path) -> Settings:
+    with closing(Database(folder)) as database, database.transaction(writing=False):
+        return _restored(database, Settings(model="")).core.state.header.settings
+
+
 def submit(folder: Path, record: Control) -> None:
     """Returns once the record is applied: by the folder's runner, or here if it has none."""
     with closing(Database(folder)) as database:

@@ -10,7 +10,7 @@ from ...connectors.files import FileOptions
 from .. import messages, settings
 from ..author_texts import read_all, texts_by_author
 from ..file_options import FILE, file_options
-from ..results import write_rows
+from ..results import Results, Row, results_option
 
 if TYPE_CHECKING:
     from ...models.attribution import WordVectors
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     show_default="the best on the known texts",
     help="The last two read averaged word vectors.",
 )
+@results_option
 @file_options
 def command(
     known: Path | None,
@@ -47,21 +48,22 @@ def command(
     min_strength: float | None,
     vectors: str | None,
     method: str | None,
+    results: Results,
     file_options: FileOptions,
 ) -> None:
     """Name the author of each text in UNKNOWN among the authors in KNOWN, or nobody."""
     choices = {"method": method} | ({} if min_strength is None else {"min_strength": min_strength})
     if pan and out and not known:
-        _solve_problems(pan, out, vectors, choices)
+        _solve_problems(pan, out, vectors, choices, results)
     elif known and unknown and not pan and not out:
-        _name_posts(known, unknown, by, file_options, vectors, choices)
+        results.write(_name_posts(known, unknown, by, file_options, vectors, choices))
     else:
         raise click.UsageError("Give either the two files KNOWN and UNKNOWN, or --pan DIR --out DIR.")
 
 
 def _name_posts(
     known: Path, unknown: Path, by: str, options: FileOptions, vectors: str | None, choices: dict[str, Any]
-) -> None:
+) -> list[Row]:
     from ...models.attribution import attribute
 
     candidates, posts = texts_by_author(read_all(known, options)), read_all(unknown, options)
@@ -71,14 +73,25 @@ def _name_posts(
         asked = [({"id": post.id}, post.text) for post in posts]
     else:
         asked = [({"account": name}, "\n".join(texts)) for name, texts in texts_by_author(posts).items()]
+    candidates = _with_enough_text(candidates)
     texts = [text for _, text in asked]
     loaded = _load_vectors(vectors, chain(texts, *candidates.values()))
     with messages.progress() as report:
         answers = attribute(candidates, texts, vectors=loaded, progress=report, **choices)
-    write_rows(row | answer._asdict() for (row, _), answer in zip(asked, answers, strict=True))
+    return [row | answer._asdict() for (row, _), answer in zip(asked, answers, strict=True)]
 
 
-def _solve_problems(folder: Path, out: Path, vectors: str | None, choices: dict[str, Any]) -> None:
+def _with_enough_text(candidates: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Any real export has accounts that only repost."""
+    from ...models.normalise import MIN_LETTERS
+
+    kept = {name: own for name, own in candidates.items() if sum(map(str.isalpha, "".join(own))) >= MIN_LETTERS}
+    if silent := [name for name in candidates if name not in kept]:
+        messages.note(f"Candidates left out for having next to no text: {len(silent):,}, such as {silent[0]}.")
+    return kept
+
+
+def _solve_problems(folder: Path, out: Path, vectors: str | None, choices: dict[str, Any], results: Results) -> None:
     from ...models.attribution import attribute, pan
 
     problems, rows = pan.read_problems(folder), []
@@ -102,7 +115,7 @@ def _solve_problems(folder: Path, out: Path, vectors: str | None, choices: dict[
                     "macro_f1": pan.macro_f1(pan.read_truth(problem), answers),
                 }
             )
-    write_rows(rows)
+    results.write(rows)
     if measured := [row["macro_f1"] for row in rows if row["macro_f1"] is not None]:
         messages.note(f"Mean open-set macro-F1: {mean(measured):.3f} over {len(measured)} of {len(rows)} problems.")
 

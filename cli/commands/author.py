@@ -6,7 +6,6 @@ import msgspec
 from rich.console import Console
 from rich.text import Text
 
-from ...connectors.broker.cluster import Cluster
 from ...connectors.broker.publisher import Publisher
 from ...stream.controls import Ask
 from ...stream.folder import stored_reports
@@ -14,25 +13,23 @@ from ...stream.remote import ask_workers
 from ...stream.reports import AuthorReport
 from .. import settings
 from ..alert_output import quoted
-from ..broker_options import optional_broker_options
 from ..messages import printable
+from ..place_options import Place, place_options
 from ..results import write_rows
-from ..watch_options import DEFAULT_STATE, state_option
 
 
 @settings.command
 @click.argument("author", metavar="ID")
 @settings.option("--platform", help="Only this platform's author, where several have the id.")
-@state_option
-@optional_broker_options
+@place_options
 @settings.option("--timeout", type=float, default=60, metavar="SECONDS", help="How long to wait for a worker.")
-def command(author: str, platform: str | None, state: Path | None, cluster: Cluster | None, timeout: float) -> None:
+def command(author: str, platform: str | None, place: Place, timeout: float) -> None:
     """Show one author's evidence and verdict, flagged or not."""
-    if cluster and not state:
-        with Publisher(cluster) as publisher:
-            reports = ask_workers(publisher, Ask(author, platform), timeout)
+    if isinstance(place, Path):
+        reports = stored_reports(place, Ask(author, platform))
     else:
-        reports = stored_reports(state or DEFAULT_STATE, Ask(author, platform))
+        with Publisher(place) as publisher:
+            reports = ask_workers(publisher, Ask(author, platform), timeout)
     if not reports:
         raise click.ClickException(f"No posts by {printable(author)} are known. Give the author's id, not the handle.")
     if sys.stdout.isatty():

@@ -11,27 +11,26 @@ from ...stream.campaigns.offline import campaigns_in
 from .. import settings
 from ..file_options import FILE, file_options, reading
 from ..messages import note
-from ..results import Row, write_rows
+from ..outputs import OUTPUT, refuse_to_overwrite_inputs
+from ..results import Results, Row, results_option
 
 _NAMES_SHOWN, _QUOTED_CHARACTERS = 3, 100
 
 
 @settings.command
 @click.argument("file", type=FILE)
-@settings.option(
-    "--graphml",
-    "network",
-    type=click.Path(dir_okay=False, writable=True, path_type=Path),
-    help="Also write the accounts and their links to this GraphML file.",
-)
+@settings.option("--graphml", "network", type=OUTPUT, help="Also write the accounts and their links to this file.")
+@results_option
 @file_options
-def command(file: Path, network: Path | None, file_options: FileOptions) -> None:
+def command(file: Path, network: Path | None, results: Results, file_options: FileOptions) -> None:
     """Find accounts that repeatedly post the same text, links or reposts within minutes of each other."""
+    refuse_to_overwrite_inputs("network")
     with reading() as report:
         campaigns = campaigns_in(read_posts(file, file_options, report), load(BUNDLED_MODEL))
     if network:
         network.write_bytes(graphml(campaigns))
-    write_rows(map(_row, campaigns), ["id", "accounts", "matches", "among_them", "example"])
+    members = "authors" if results.csv else "among_them"
+    results.write(map(_row, campaigns), ["id", "accounts", "matches", members, "example"])
     note(f"Campaigns: {len(campaigns):,}. Accounts in them: {sum(len(each.members) for each in campaigns):,}.")
 
 

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import click
 
 from ...connectors.broker.cluster import BrokerError, Cluster
@@ -8,20 +6,18 @@ from ...console.guard import local_user
 from ...stream.controls import Ask
 from .. import settings
 from ..backend_options import opened_backend
-from ..broker_options import optional_broker_options
 from ..messages import note
-from ..watch_options import state_option
+from ..place_options import Place, place_options
 
 
 @settings.command
 @click.argument("author", metavar="ID")
 # Only a flag, or a `platform` that was set for another command would quietly narrow an erasure.
 @click.option("--platform", help="Only this platform's author.  [default: the id on every platform]")
-@state_option
-@optional_broker_options
-def command(author: str, platform: str | None, state: Path | None, cluster: Cluster | None) -> None:
+@place_options
+def command(author: str, platform: str | None, place: Place) -> None:
     """Remove an author's state, posts, cases, decisions and notes. It cannot be undone."""
-    with opened_backend(state, cluster) as backend:
+    with opened_backend(place) as backend:
         try:
             known = bool(backend.ask(Ask(author, platform)))
         except BrokerError:
@@ -33,5 +29,5 @@ def command(author: str, platform: str | None, state: Path | None, cluster: Clus
         note(f"{author} is hidden in the console. No worker answered: they will erase the rest as they catch up.")
     else:
         note(f"Erased {author}, with {entries:,} entries of the audit trail.")
-    if cluster and not state:
+    if isinstance(place, Cluster):
         note("Kafka keeps the raw posts until their topic's retention ends, by default in 7 days.")

@@ -7,7 +7,7 @@ from typing import get_args
 
 import click
 
-from ...connectors.broker.cluster import Cluster
+from ...console.casebook import Casebook
 from ...console.cases import Selection
 from ...console.desk import read_cases
 from ...console.entries import Status
@@ -16,10 +16,10 @@ from ...console.handoff.report import html_report
 from ...console.handoff.spreadsheet import csv_rows
 from ...console.handoff.stix import stix_bundle
 from .. import settings
-from ..backend_options import opened_backend, retention_option
-from ..broker_options import optional_broker_options
+from ..backend_options import opened_backend, retention_option, usual_retention_days
 from ..messages import note, printable_lines
-from ..watch_options import state_option
+from ..outputs import OUTPUT
+from ..place_options import Place, place_options
 
 _WRITERS: dict[str, Callable[[Extract], Iterator[bytes]]] = {"html": html_report, "csv": csv_rows, "stix": stix_bundle}
 _ENDINGS = {".html": "html", ".htm": "html", ".csv": "csv", ".json": "stix", ".stix": "stix"}
@@ -55,15 +55,14 @@ _selection_options = settings.gathered(
 
 
 @settings.command
-@settings.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="[default: standard output]")
+@settings.option("--out", type=OUTPUT, help="[default: standard output]")
 @settings.option("--format", "form", type=click.Choice(list(_WRITERS)), help="[default: by --out's ending, or html]")
 @_selection_options
 @settings.option("--limit", type=click.IntRange(min=1), help="Only this many of the riskiest.")
 @settings.option("--title", default="Accounts that resemble known groups", help="Of the report.")
 @settings.option("--notes", is_flag=True, help="Include the analysts' notes and names.")
 @retention_option
-@state_option
-@optional_broker_options
+@place_options
 def command(
     out: Path | None,
     form: str | None,
@@ -71,21 +70,29 @@ def command(
     limit: int | None,
     title: str,
     notes: bool,
-    retention_days: int,
-    state: Path | None,
-    cluster: Cluster | None,
+    retention_days: int | None,
+    place: Place,
 ) -> None:
     """Write cases, with their evidence and decisions, as an HTML report, CSV or STIX 2.1."""
+    if not (out or form) and sys.stdout.isatty():
+        raise click.UsageError("Name the file, as in --out report.html, cases.csv or stix.json.")
     if not (form := form or (_ENDINGS.get(out.suffix.lower()) if out else "html")):
         raise click.UsageError("End --out in .html, .csv or .json (for STIX), or give --format.")
     if not title.strip():
         raise click.UsageError("A report needs a --title.")
-    if out and not out.parent.is_dir():
-        raise click.UsageError(f"There is no folder {out.parent}. Make it, or give another --out.")
-    with opened_backend(state, cluster) as backend, read_cases(backend, retention_days) as book:
+    with opened_backend(place) as backend, read_cases(backend, retention_days or usual_retention_days(place)) as book:
         extract = Extract(book, selection, title, limit, notes)
         _write(_WRITERS[form](extract), out)
         note(f"Cases exported: {extract.size:,} of the {book.count(Selection()):,} that are kept.")
+        if not extract.size and book.statuses():
+            note(_contents(book))
+
+
+def _contents(book: Casebook) -> str:
+    """What the filters could have matched."""
+    groups, platforms = book.groups_and_platforms()
+    kinds = {"Statuses": book.statuses(), "Groups": groups, "Platforms": platforms}
+    return " ".join(f"{kind}: {', '.join(names)}." for kind, names in kinds.items() if names)
 
 
 def _write(parts: Iterator[bytes], out: Path | None) -> None:

@@ -11,6 +11,7 @@ from ...connectors.files.options import ORDINARY
 from ...connectors.post import Post
 from .. import messages, settings
 from ..file_options import FILE, file_options, reading
+from ..outputs import OUTPUT, refuse_to_overwrite_inputs
 from ..results import write_rows
 
 if TYPE_CHECKING:
@@ -22,8 +23,8 @@ _TERMINAL_ROWS = 12
 
 def _check_outputs(_context: click.Context, _parameter: click.Parameter, paths: tuple[Path, ...]) -> tuple[Path, ...]:
     for path in paths:
-        if path.suffix.lower() not in _SUFFIXES or not path.parent.is_dir():
-            raise click.BadParameter(f"{path} must end in .html or .json, and be in a folder that exists.")
+        if path.suffix.lower() not in _SUFFIXES:
+            raise click.BadParameter(f"{path} must end in .html or .json.")
     return paths
 
 
@@ -33,7 +34,7 @@ def _check_outputs(_context: click.Context, _parameter: click.Parameter, paths: 
     "--out",
     "outputs",
     multiple=True,
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OUTPUT,
     callback=_check_outputs,
     help="Also write the portrait to this .html or .json file.",
 )
@@ -69,12 +70,11 @@ def command(
     from ...models.portrait.report import standalone
     from ...models.terms.glossary import load_glossaries
 
-    if file.resolve() in map(Path.resolve, outputs):
-        raise click.BadParameter(f"{file} is the input. Choose another name.", param_hint="--out")
+    refuse_to_overwrite_inputs("outputs")
     glossary = load_glossaries(glossaries)
     posts, ordinary = _read_group(file, file_options, group) if group else (_read(file, file_options), [])
     ordinary = _read(against, file_options) if against else ordinary
-    posts = [post for post in posts if not authors or post.author in authors or post.handle in authors]
+    posts = _by_authors(posts, set(authors)) if authors else posts
     subject = ", ".join(authors) or group or ("standard input" if str(file) == "-" else file.name)
     with messages.progress() as report:
         encoder = Encoder(large_model or HUB_MODEL, report) if large or large_model else None
@@ -94,18 +94,27 @@ def command(
 
 def _read(file: Path, options: FileOptions) -> list[Post]:
     with reading() as report:
-        return [post for post in chain.from_iterable(read_posts(file, options, report)) if post.op != "delete"]
+        return [post for post in chain.from_iterable(read_posts(file, options, report)) if post.op == "create"]
 
 
 def _read_group(file: Path, options: FileOptions, group: str) -> tuple[list[Post], list[Post]]:
     by_label: dict[str, list[Post]] = {}
     with reading() as report:
         for post in chain.from_iterable(read_labelled(file, options, report)):
-            by_label.setdefault(post.label, []).append(post)
+            if post.op == "create":
+                by_label.setdefault(post.label, []).append(post)
+    group = next((label for label in by_label if label.casefold() == group.casefold()), group)
     if group not in by_label:
         labels = ", ".join(map(repr, sorted(by_label)[:20]))
         raise click.BadParameter(f"the file's labels are {labels}, not {group!r}.", param_hint="--group")
     return by_label.pop(group), by_label.get(ORDINARY, [])
+
+
+def _by_authors(posts: list[Post], names: set[str]) -> list[Post]:
+    theirs = [post for post in posts if post.author in names or post.handle in names]
+    if theirs and (missing := names - {name for post in theirs for name in (post.author, post.handle)}):
+        messages.note(f"There are no posts of {', '.join(sorted(missing))}, so the portrait is of the others.")
+    return theirs
 
 
 def _summarise(portrait: "Portrait") -> None:

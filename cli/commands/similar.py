@@ -9,7 +9,7 @@ from ..author_texts import read_all, texts_by_author
 from ..file_options import FILE, file_options
 from ..model_files import false_alarms_option, in_writable_folder, refuse_to_overwrite
 from ..model_option import model_option
-from ..results import write_rows
+from ..results import Results, results_option
 
 
 @settings.command
@@ -26,6 +26,7 @@ from ..results import write_rows
 @settings.option("--name", default="look-alike", help="What the saved model calls the group.")
 @settings.option("--alone", is_flag=True, help="Save a model that has only this group.")
 @false_alarms_option(default="1%")
+@results_option
 @model_option
 @file_options
 def command(
@@ -37,6 +38,7 @@ def command(
     name: str,
     alone: bool,
     false_alarms: float,
+    results: Results,
     model_path: Path,
     file_options: FileOptions,
 ) -> None:
@@ -64,4 +66,4 @@ def command(
             model = watching_model(base, name, examples, others, ranking, false_alarms, alone, progress)
             save(model, out)
             messages.note(f"Saved {out}, with the groups {', '.join(model.groups)}. {model.facts.limits[-1]}")
-    write_rows(each._asdict() for each in ranking[:top])
+    results.write(each._asdict() for each in ranking[:top])

@@ -1,4 +1,3 @@
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -10,7 +9,7 @@ from ...connectors.files import FileOptions, read_labelled, read_posts
 from ...connectors.post import Post
 from .. import settings
 from ..file_options import FILE, file_options, reading
-from ..results import Row, write_rows
+from ..results import Results, Row, results_option
 
 if TYPE_CHECKING:
     from ...models.tone.model import Tones
@@ -26,28 +25,28 @@ _POSTS_AT_ONCE = 50_000  # a word is analysed once for each batch
     default="post",
     help="One result for each of these. Groups are the file's labels.",
 )
+@results_option
 @file_options
-def command(file: Path, by: str, file_options: FileOptions) -> None:
+def command(file: Path, by: str, results: Results, file_options: FileOptions) -> None:
     """Tell the polarity and emotions of English, Russian and Ukrainian posts."""
     with reading() as report:
         batches = (read_labelled if by == "group" else read_posts)(file, file_options, report)
-        judged = _judged(post for post in chain.from_iterable(batches) if post.op != "delete")
+        judged = _judged(post for post in chain.from_iterable(batches) if post.op == "create")
         if by == "post":
-            rows = ({"id": x.id, **t._asdict()} for xs, ts in judged for x, t in zip(xs, ts.each(), strict=True))
-            write_rows(_readable(rows))
+            results.write(_posts(judged, with_texts=results.for_people))
         else:
-            write_rows(_readable(_summaries(judged, by)), [by, "posts", "balance", "negative", "positive", "emotions"])
+            rows = map(_in_words, _summaries(judged, by)) if results.for_people else _summaries(judged, by)
+            results.write(rows, [by, "posts", "balance", "negative", "positive", "emotions"])
 
 
-def _readable(rows: Iterable[Row]) -> Iterable[Row]:
-    """On a terminal, emotions are words and not a list."""
-    if not sys.stdout.isatty():
-        return rows
-    return ({**row, "emotions": _in_words(row["emotions"])} for row in rows)
+def _posts(judged: Iterable[tuple[Sequence[Post], "Tones"]], with_texts: bool) -> Iterator[Row]:
+    for posts, tones in judged:
+        for post, tone in zip(posts, tones.each(), strict=True):
+            yield {"id": post.id, **tone._asdict()} | ({"text": post.text} if with_texts else {})
 
 
-def _in_words(emotions: list[str] | dict[str, float]) -> str:
-    return ", ".join(emotions if isinstance(emotions, list) else (f"{x} {share:.0%}" for x, share in emotions.items()))
+def _in_words(summary: Row) -> Row:
+    return {**summary, "emotions": [f"{emotion} {share:.0%}" for emotion, share in summary["emotions"].items()]}
 
 
 def _judged(posts: Iterator[Post]) -> Iterator[tuple[Sequence[Post], "Tones"]]:

@@ -78,4 +78,4 @@ def _live_source(spec: str, settings: LiveSettings, filters: Filters) -> Source:
 
 def _require_telethon() -> None:
     if find_spec("telethon") is None:
-        raise SourceError("Telegram channels need Telethon. In trollwatch's folder, run: pip install '.[telegram]'")
+        raise SourceError("Telegram channels need Telethon: pip install 'telethon>=1.45,<2'")

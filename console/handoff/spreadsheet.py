@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..cases import Case
 from ..markup import visible, web_link
@@ -21,12 +21,12 @@ _MANGLED_NUMBER = re.compile(r"0\d+|\d{16,}")  # a spreadsheet drops leading zer
 
 
 def csv_rows(extract: Extract) -> Iterator[bytes]:
-    yield "\ufeff".encode() + _line(COLUMNS)  # without the mark, Excel does not take it for UTF-8
+    yield csv_header(COLUMNS)
     for case in extract.cases():
         about = _about(case, extract)
         for post in case.evidence:
             times = timestamp(post.created_at), timestamp(post.captured_at)
-            yield _line((*about, post.id, *times, post.score, web_link(post.url), post.sha256, post.text))
+            yield csv_line((*about, post.id, *times, post.score, web_link(post.url), post.sha256, post.text))
 
 
 def inert(text: str) -> str:
@@ -46,7 +46,11 @@ def _about(case: Case, extract: Extract) -> tuple[object, ...]:
     )
 
 
-def _line(cells: tuple[object, ...]) -> bytes:
+def csv_header(names: Sequence[str]) -> bytes:
+    return "\ufeff".encode() + csv_line(names)  # without the mark, Excel does not take it for UTF-8
+
+
+def csv_line(cells: Sequence[object]) -> bytes:
     line = io.StringIO()
     csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(inert(c) if isinstance(c, str) else c for c in cells)
     return line.getvalue().encode(errors="replace")

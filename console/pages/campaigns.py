@@ -6,7 +6,7 @@ from contextlib import suppress
 from aiohttp import web
 
 from ...connectors.broker.cluster import BrokerError
-from ...stream.alerts import Alert, Member
+from ...stream.alerts import Member
 from ...stream.campaigns.graphml import graphml
 from ...stream.controls import Ask
 from ...stream.reports import AuthorReport
@@ -26,7 +26,7 @@ def campaigns(visit: Visit) -> Context:
 
 @page("/campaigns/{campaign}", "campaign.html")
 def campaign(visit: Visit) -> Context:
-    alert = _campaign(visit)
+    alert = visit.campaign(visit["campaign"])
     activity = alert.activity
     assert activity
     accounts, ranked = alert.accounts(), pictures.strengths(activity).most_common()[visit.offset :][:PAGE_SIZE]
@@ -45,18 +45,13 @@ def campaign(visit: Visit) -> Context:
 
 @route("/campaigns/{campaign}/graphml")
 def network_file(visit: Visit) -> web.StreamResponse:
-    return download(iter([graphml([_campaign(visit)])]), "campaign.graphml", "application/graphml+xml")
+    alert = visit.campaign(visit["campaign"])
+    return download(iter([graphml([alert])]), "campaign.graphml", "application/graphml+xml")
 
 
 @case_section("campaign_section.html")
 def in_campaigns(visit: Visit, case: Case) -> Context:
     return {"campaigns": Campaigns(visit.book).of(case.subject)}
-
-
-def _campaign(visit: Visit) -> Alert:
-    if not (alert := Campaigns(visit.book).get(visit["campaign"])):
-        raise web.HTTPNotFound(text="There is no such campaign. It may have merged into an older one, or expired.")
-    return alert
 
 
 def _flagged(visit: Visit) -> set[tuple[str | None, str]]:

@@ -18,12 +18,17 @@ def case(visit: Visit) -> Context:
     report = reports[0] if reports else None
     shown = {post.id for post in case.evidence}
     later = report.evidence if report and report.group == case.group else []
+    # An early alert holds nearly all of the author's posts, those that speak for them too.
+    evidence = [post for post in case.evidence if post.score > 0] or case.evidence
+    against = [post for post in case.evidence if post not in evidence]
+    against += [post for post in report.against if post.id not in shown] if report else []
     sections = [visit.render(template, {"case": case} | view(visit, case)) for template, view in CASE_SECTIONS]
     return _about(visit, case.subject, report) | {
         "case": case,
         "problem": problem,
         "later": [post for post in later if post.id not in shown],
-        "against": [post for post in report.against if post.id not in shown] if report else [],
+        "evidence": evidence,
+        "against": against,
         "sections": map(Markup, sections),
         "filters": filters_in(visit),
     }

@@ -91,6 +91,22 @@ def watch() -> dict[str, list[Panel]]:
                 "Watched authors over time", "Above the watch level.", {"watched": "sum(trollwatch_authors_watched)"}
             ),
         ],
+        "Campaigns, with --campaigns": [
+            lines("Campaigns", "Sets of accounts that act together.", {"kept": "sum(trollwatch_campaigns)"}),
+            lines(
+                "Matches a minute",
+                "Pairs of like posts by two accounts within minutes.",
+                {"matches": f"60 * {rate('trollwatch_campaign_matches_total')}"},
+            ),
+            lines(
+                "Room for matching",
+                "Overflows are marks dropped early and links refused, so campaigns may be missed.",
+                {
+                    "marks kept": "sum(trollwatch_campaign_marks)",
+                    "overflows a minute": f"60 * {rate('trollwatch_campaign_overflows_total')} or vector(0)",
+                },
+            ),
+        ],
         "Does the model fit this traffic?": [
             bars("Scores seen", "Posts in this time range, by their best score.", by_bin(seen), "percentunit").max(1),
             bars("Scores expected", "The model's baseline of ordinary posts.", by_bin(expected), "percentunit").max(1),

@@ -6,7 +6,9 @@ settings:
   broker: {{ join "," .brokers | quote }}
   topic_prefix: {{ .topicPrefix | quote }}
   partitions: {{ .partitions }}
+  {{- if kindIs "bool" $tls.enabled }}
   tls: {{ $tls.enabled }}
+  {{- end }}
   {{- if $tls.caSecret }}
   tls_ca: /kafka/ca/{{ $tls.caKey }}
   {{- end }}

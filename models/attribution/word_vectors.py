@@ -57,7 +57,9 @@ def _from_model(source: str) -> WordVectors:
         from huggingface_hub import hf_hub_download  # pyright: ignore[reportMissingImports]
         from tokenizers import Tokenizer  # pyright: ignore[reportMissingImports]
     except ImportError as error:
-        raise ModelError(f"{source} is no file, and a hub model needs: pip install 'trollwatch[large]'") from error
+        raise ModelError(
+            f"{source} is no file, and a hub model needs: pip install huggingface-hub tokenizers"
+        ) from error
     try:
         tokenizer, weights = (
             str(Path(source, name)) if Path(source).is_dir() else hf_hub_download(source, name)

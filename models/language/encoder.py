@@ -24,7 +24,7 @@ class Encoder:
             from huggingface_hub import hf_hub_download  # pyright: ignore[reportMissingImports]
             from tokenizers import Tokenizer, Truncation  # pyright: ignore[reportMissingImports]
         except ImportError as error:
-            raise ModelError("The large model needs an extra: pip install 'trollwatch[large]'") from error
+            raise ModelError("The large model needs: pip install huggingface-hub tokenizers") from error
         try:
             config, tokenizer, weights = (
                 Path(source, name) if Path(source).is_dir() else Path(hf_hub_download(source, name)) for name in _FILES

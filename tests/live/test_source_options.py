@@ -83,7 +83,7 @@ def test_a_mistake_names_its_fix_and_no_secret(arguments, advice):
 
 def test_a_missing_extra_names_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "telethon", None)
-    assert "pip install '.[telegram]'" in invoke("telegram:news")[1]
+    assert "pip install 'telethon>=1.45,<2'" in invoke("telegram:news")[1]
 
 
 def test_no_platforms_client_is_imported_until_it_is_named():

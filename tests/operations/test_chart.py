@@ -119,6 +119,12 @@ def test_every_pod_is_restricted_and_bounded(chart):
     assert "Secret" not in chart
 
 
+@pytest.mark.parametrize(("tls", "variable"), [({}, None), ({"enabled": False}, "false")])
+def test_sasl_is_left_to_turn_tls_on(tls, variable):
+    pod = pod_of(manifests({"kafka": {"sasl": {"secret": "login"}, "tls": tls}}), "worker")
+    assert {each["name"]: each.get("value") for each in pod["containers"][0]["env"]}.get("TROLLWATCH_TLS") == variable
+
+
 def test_existing_secrets_become_tls_and_sasl(chart, tmp_path):
     authority = trustme.CA()
     client = authority.issue_cert("trollwatch.example")

@@ -49,13 +49,26 @@ def test_the_portrait_of_a_group_is_written_as_json_and_html(posts, tmp_path):
     assert rows("portrait", posts, "--author", "ann", "--author", "cat")[0]["authors"] == 2
 
 
+def test_a_group_is_found_in_any_case_and_a_missing_author_is_pointed_out(posts):
+    assert rows("portrait", posts, "--group", "red")[0]["posts"] == 2
+    assert "no posts of anne, so" in run("portrait", posts, "--author", "anne", "--author", "bob").stderr
+
+
+def test_edits_and_deletions_are_not_posts(tmp_path):
+    (path := tmp_path / "posts.csv").write_text(
+        "id,author,label,op,text\n" + "".join(f"1,a,Red,{op},I hate it {op}\n" for op in ("create", "edit", "delete"))
+    )
+    for command in ("tone", "--by", "author"), ("portrait",), ("portrait", "--group", "Red"):
+        assert rows(*command, path)[0]["posts"] == 1
+
+
 @pytest.mark.parametrize(
     ("flags", "advice"),
     [
         (["--group", "Blue"], "labels are 'Red', 'ordinary'"),
         (["--author", "nobody"], "no posts of nobody"),
         (["--out", "a.pdf"], "must end in .html or .json"),
-        (["--large"], "pip install 'trollwatch[large]'"),
+        (["--large"], "pip install huggingface-hub tokenizers"),
     ],
 )
 def test_mistakes_are_explained(posts, monkeypatch, flags, advice):

@@ -54,7 +54,7 @@ def secured(kafka, tmp_path_factory):
     yield {
         "MUTUAL": ("--broker", broker.addresses["MUTUAL"], *ca, "--tls-cert", folder / "client.pem"),
         "SCRAM": ("--broker", broker.addresses["SCRAM"], *ca, *user, "--sasl-mechanism", "SCRAM-SHA-512"),
-        "PLAIN": ("--broker", broker.addresses["PLAIN"], *user),
+        "PLAIN": ("--broker", broker.addresses["PLAIN"], *user, "--no-tls"),
     }
     broker.kill()
 
