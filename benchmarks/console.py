@@ -56,7 +56,7 @@ PAGES = {
 
 
 def fill(folder: Path, count: int) -> None:
-    """Five posts a case, a tenth of the cases confirmed, all within two days so that most are a flood, and one campaign."""
+    """Five posts a case, a tenth of the cases confirmed, most a flood of two days, and a hundredth a campaign."""
     Runner(folder, ModelFile(BUNDLED_MODEL), Settings(""), lambda _: None).close()
     chance, now = random.Random(1), datetime.now(UTC)
     posts = [Evidence(p.id, p.text, "0" * 64, None, now, now, 80, [(0, 9)]) for p in islice(synthetic_posts(1), 20_000)]
@@ -108,10 +108,15 @@ def measure(folder: Path) -> dict[str, str]:
             for name, path in PAGES.items():
                 seconds = min(web.get(path).raise_for_status().elapsed.total_seconds() for _ in range(REPEATS))
                 figures[name] = f"{seconds * 1000:,.0f} ms"
-            peak = number("VmHWM:", Path(f"/proc/{console.pid}/status").read_text())
-            return figures | {"peak memory": f"{peak / 1024:.0f} MB"}
+            tasks = Path(f"/proc/{console.pid}/task").glob("*/children")
+            aside = max(peak_megabytes(child) for task in tasks for child in task.read_text().split())
+            return figures | {"peak memory": f"{peak_megabytes(console.pid)} MB", "and aside": f"{aside} MB"}
         finally:
             console.terminate()
+
+
+def peak_megabytes(process: int | str) -> int:
+    return round(number("VmHWM:", Path(f"/proc/{process}/status").read_text()) / 1024)
 
 
 def number(name: str, lines: str) -> float:

@@ -33,6 +33,12 @@ class Campaigns:
         theirs = "id IN (SELECT campaign FROM members WHERE fingerprint = ? AND platform = ?)"
         return self._alerts(theirs, fingerprint(subject.author), subject.platform or "")
 
+    def flagged(self, alerts: list[Alert]) -> set[tuple[str | None, str]]:
+        """The platform and id of their members who have an open or confirmed case."""
+        query = """SELECT nullif(platform, ''), author FROM members CROSS JOIN cases USING (fingerprint, platform)
+            WHERE campaign = ? AND +status IN ('open', 'confirmed')"""  # the plus keeps SQLite off that index
+        return {member for alert in alerts for member in self._sql(query, alert.id)}
+
     def _alerts(self, where: str, *values: object) -> list[Alert]:
         rows = self._sql(f"SELECT alert FROM campaigns WHERE size > 0 AND {where}", *values)
         return [self._without_erased(decode_alert(alert)) for (alert,) in rows]

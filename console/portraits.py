@@ -1,18 +1,12 @@
-"""Draws portraits in another process of low priority, so that they give way to the scoring of posts."""
+"""A portrait in each form that the console offers."""
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
-from loky import get_reusable_executor
 from markupsafe import Markup
 
 from ..connectors.post import Post
-from .entries import ConsoleError
-
-_IDLE_SECONDS = 120  # then the process ends, and gives its memory back
 
 
 class Drawn(NamedTuple):
@@ -22,21 +16,8 @@ class Drawn(NamedTuple):
     json: bytes
 
 
-def draw_aside(posts: Sequence[tuple[str, Post]], subject: str) -> Drawn:
-    """Each post comes with its group. Blocks until the portraits asked for earlier are done too."""
-    executor: Any = get_reusable_executor(1, timeout=_IDLE_SECONDS, initializer=_give_way)
-    try:
-        return executor.submit(_draw, posts, subject).result()
-    except BrokenExecutor as error:
-        raise ConsoleError("The portrait's process died, perhaps for lack of memory. Choose one group.") from error
-
-
-def _give_way() -> None:
-    if hasattr(os, "nice"):
-        os.nice(10)
-
-
-def _draw(posts: Sequence[tuple[str, Post]], subject: str) -> Drawn:
+def draw_all(posts: Sequence[tuple[str, Post]], subject: str) -> Drawn:
+    """Each post comes with its group."""
     from ..models.portrait import report
     from ..models.portrait.drawing import draw
     from ..models.tone.model import tones_of

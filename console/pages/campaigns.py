@@ -21,7 +21,8 @@ _ASKING_SECONDS = 2  # the monitor is asked about one member at a time
 @page("/campaigns", "campaigns.html", Tab(25, "Campaigns", "c"))
 def campaigns(visit: Visit) -> Context:
     found = Campaigns(visit.book).largest(PAGE_SIZE + 1, visit.offset)
-    return {"campaigns": found[:PAGE_SIZE], "more": len(found) > PAGE_SIZE, "flagged": _flagged(visit)}
+    flagged = Campaigns(visit.book).flagged(found)
+    return {"campaigns": found[:PAGE_SIZE], "more": len(found) > PAGE_SIZE, "flagged": flagged}
 
 
 @page("/campaigns/{campaign}", "campaign.html")
@@ -36,7 +37,7 @@ def campaign(visit: Visit) -> Context:
         "accounts": accounts,
         "rows": [(accounts[at], matches, _cases(visit, accounts[at])) for at, matches in ranked],
         "reports": reports,
-        "flagged": _flagged(visit),
+        "flagged": Campaigns(visit.book).flagged([alert]),
         "network": pictures.network(activity),
         "bars": pictures.timeline(activity),
         "size": (pictures.WIDTH, pictures.HEIGHT),
@@ -52,10 +53,6 @@ def network_file(visit: Visit) -> web.StreamResponse:
 @case_section("campaign_section.html")
 def in_campaigns(visit: Visit, case: Case) -> Context:
     return {"campaigns": Campaigns(visit.book).of(case.subject)}
-
-
-def _flagged(visit: Visit) -> set[tuple[str | None, str]]:
-    return {(platform or None, author) for platform, author, _ in visit.book.flagged()}
 
 
 def _cases(visit: Visit, member: Member) -> list[Case]:

@@ -7,8 +7,9 @@ from aiohttp import web
 
 from ...connectors.post import Post
 from ...stream.alerts import Evidence, Member
+from ..aside import aside
 from ..cases import Case, Selection
-from ..portraits import draw_aside
+from ..portraits import draw_all
 from ..site import Context, Tab, Visit, case_section, download, page, route
 
 MAX_CASES = 2_000  # the newest
@@ -29,7 +30,7 @@ def portrait(visit: Visit) -> Context:
     return {
         "groups": visit.book.groups_and_platforms()[0],
         "subject": subject,
-        "drawn": draw_aside(posts, subject) if posts else None,
+        "drawn": aside(draw_all, posts, subject) if posts else None,
         "cut": len(cases) >= MAX_CASES,
     }
 
@@ -38,7 +39,7 @@ def portrait(visit: Visit) -> Context:
 def portrait_file(visit: Visit) -> web.StreamResponse:
     if not (posts := list(_posts(visit, _cases(visit)))):
         raise web.HTTPNotFound(text="No posts are stored for this selection. Choose a wider one.")
-    drawn = draw_aside(posts, _subject(visit))
+    drawn = aside(draw_all, posts, _subject(visit))
     if visit["format"] == "json":
         return download(iter([drawn.json]), "portrait.json", "application/json")
     return download(iter([drawn.html]), "portrait.html", "text/html")
