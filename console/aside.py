@@ -25,4 +25,4 @@ def aside(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
 
 def _give_way() -> None:
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(5)
