@@ -69,7 +69,7 @@ console:
   url: ""
   resources:
     requests: { cpu: 100m, memory: 512Mi }
-    limits: { memory: 512Mi }
+    limits: { memory: 1Gi } # with the process that draws portraits
 
 delivery:
   enabled: true

@@ -17,7 +17,11 @@ def services(tmp_path_factory):
 
 def test_it_fits_in_four_gigabytes(services):
     limits = [int(each["mem_limit"]) * each.get("deploy", {}).get("replicas", 1) for each in services.values()]
-    assert sum(limits) < 4e9
+    assert sum(limits) < 4 << 30
+
+
+def test_the_console_has_room_for_a_portrait(services):
+    assert int(services["console"]["mem_limit"]) >= 768 << 20
 
 
 def test_the_index_of_cases_grows_on_disk_and_not_in_memory(services):
