@@ -98,7 +98,7 @@ services:
     depends_on:
       kafka: { condition: service_healthy }
       passwords: { condition: service_completed_successfully }
-    mem_limit: 768m # with the process that draws portraits
+    mem_limit: ${CONSOLE_MEMORY:-768m} # with the process that draws portraits
 
   deliver:
     <<: *trollwatch

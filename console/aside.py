@@ -9,7 +9,8 @@ from loky import get_reusable_executor
 
 from .entries import ConsoleError
 
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 _IDLE_SECONDS = 120  # then the process ends, and gives its memory back
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}  # more would spin on a busy machine
 

@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
 _CELLS_AT_ONCE = 1 << 15
 _EXACT_BELOW = 1e15  # a longer number has lost digits, and must go on looking like a float
@@ -51,5 +51,7 @@ def _as_text(cell: object) -> str:
 if __name__ == "__main__":
     try:
         main(*map(int, sys.argv[1:]))
-    except CalamineError as error:
+    except MemoryError:
+        sys.exit(1)
+    except BaseException as error:  # a panic in Rust is no Exception
         _give(ValueError(str(error)))
