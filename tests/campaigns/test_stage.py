@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from support.rings import campaigns_of, ring, with_rings
-from support.states import new_core, restored
+from support.states import restored
 from support.traffic import bundled, traffic
 from trollwatch.connectors.broker.partitioning import partitions_of
 from trollwatch.connectors.broker.wire import CONTROL_HEADER, pack
@@ -21,7 +21,6 @@ from trollwatch.stream.budget import DAY
 from trollwatch.stream.campaigns import stage
 from trollwatch.stream.campaigns.messages import HEADERS, Marks, Matches, Message, encode_message
 from trollwatch.stream.campaigns.offline import campaigns_in
-from trollwatch.stream.checkpoints import Chain
 from trollwatch.stream.controls import Configure, Erase, Rule, Ruling, Settings, Tick
 from trollwatch.stream.log import read_log
 
@@ -30,10 +29,10 @@ PARTITIONS = 3
 
 class Cluster:
     def __init__(self, **settings):
-        settings = {"campaigns": True} | settings
+        self.settings = {"campaigns": True} | settings
         self.now, self.sent = 20_000.5 * DAY, []
         self.logs, self.changelogs = [[] for _ in range(PARTITIONS)], [[] for _ in range(PARTITIONS)]
-        self.chains = [Chain(new_core(partition=n, partitions=PARTITIONS, **settings)) for n in range(PARTITIONS)]
+        self.chains = [self.restored(number) for number in range(PARTITIONS)]
 
     @property
     def states(self):
@@ -75,8 +74,10 @@ class Cluster:
         return b"".join(self.changelogs[number])
 
     def crash(self, number):
-        chain = self.chains[number] = restored(self.changelogs[number])
-        chain.core.partition, chain.core.partitions = number, PARTITIONS
+        self.chains[number] = self.restored(number)
+
+    def restored(self, number):
+        return restored(self.changelogs[number], partition=number, partitions=PARTITIONS, **self.settings)
 
     def settle(self):
         for _ in range(20):

@@ -63,4 +63,4 @@ def test_ingest_resumes_from_the_position_in_kafka(start, tmp_path, broker, pref
         wait_for(lambda: service.metric("trollwatch_posts_total"))
         assert service.stop() == 0
     assert server.requests[-1].query["cursor"] == str(server.first_seq)
-    assert "Published 1 post" in service.log()
+    assert f"Posts published to {prefix}.posts: 1." in service.log()

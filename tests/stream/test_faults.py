@@ -8,7 +8,8 @@ from support.faults import FAILING_PROGRAM, FAULTS, compare
 from support.program import Service, rows, trollwatch, wait_for
 from support.rings import RINGS
 from support.states import chain_in, evidence_of
-from support.traffic import POISON, posts_by, traffic, write_posts
+from support.traffic import POISON, traffic, write_posts
+from trollwatch.connectors.post import Post
 
 
 @pytest.mark.timeout(600)
@@ -46,16 +47,17 @@ STUCK_PROGRAM = (
     sys.executable,
     "-c",
     "import time; from trollwatch.models import Model; from trollwatch.cli.main import main\n"
-    "Model.score = lambda *_: time.sleep(1000)\n"
+    "score = Model.score\n"
+    "Model.score = lambda model, texts: time.sleep(1000) if texts == ['stuck'] else score(model, texts)\n"
     "main()",
 )
 
 
 def test_a_stuck_worker_fails_its_health_check_and_then_exits(broker, prefix, tmp_path):
     where = "--broker", broker, "--topic-prefix", prefix
-    with Service(tmp_path, "worker", *where, "--stall-timeout", 4, program=STUCK_PROGRAM) as worker:
+    with Service(tmp_path, "worker", *where, "--stall-timeout", 8, program=STUCK_PROGRAM) as worker:
         worker.ready()
-        trollwatch("ingest", write_posts(tmp_path / "posts.jsonl", posts_by("a", "everyday", 1)), *where)
+        trollwatch("ingest", write_posts(tmp_path / "posts.jsonl", [Post("1", "a", "stuck")]), *where)
         wait_for(lambda: worker.get("/healthz")[0] == 503 or "unhealthy" in worker.log())
         assert worker.process.wait(60) == 1
     assert "has posts that are not being read" in worker.log()

@@ -33,8 +33,8 @@ def evidence_of(*states):
     return found
 
 
-def restored(pieces):
-    chain = Chain(new_core())
+def restored(pieces, **options):
+    chain = Chain(new_core(**options))
     for piece in pieces:
         chain.restore(piece)
     return chain
