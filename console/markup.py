@@ -1,4 +1,4 @@
-"""The templates' environment. Whatever comes from a post is text, never markup."""
+"""The templates' environment, with the console's own filters."""
 
 import re
 import time
@@ -9,18 +9,11 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import humanize
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from ..models.markup import templates_in
 from ..stream.alerts import moment
 from .cases import case_id
 from .entries import REASONS
-
-# Shown as a mark, since a direction override can make a name read as another.
-_HIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
-
-
-def visible(text: str) -> str:
-    return _HIDDEN.sub("\ufffd", text)
 
 
 def pieces(text: str, spans: Sequence[tuple[int, int]]) -> Iterator[tuple[str, bool]]:
@@ -46,11 +39,6 @@ def address(path: str, /, **query: object) -> str:
     return f"{path}?{urlencode(given)}" if given else path
 
 
-def polyline(values: Sequence[float], top: float, width: int, height: int) -> str:
-    step = width / max(1, len(values) - 1)
-    return " ".join(f"{n * step:.1f},{height * (1 - value / (top or 1)):.1f}" for n, value in enumerate(values))
-
-
 def _when(time_: datetime | float) -> str:
     then = time_ if isinstance(time_, datetime) else moment(time_)
     with suppress(OverflowError):
@@ -63,26 +51,13 @@ def _ago(then: datetime | float) -> str:
     return "just now" if seconds < 5 else humanize.naturaltime(seconds)
 
 
-def _finalise(value: object) -> object:
-    return "" if value is None else visible(value) if type(value) is str else value
-
-
-TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=True,
-    undefined=StrictUndefined,
-    finalize=_finalise,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+TEMPLATES = templates_in(Path(__file__).with_name("templates"))
 TEMPLATES.filters |= {
     "ago": _ago,
     "when": _when,
-    "number": "{:,.0f}".format,
     "percent": lambda share: f"{share * 100:.3g}%",
     "risk": "{:.3f}".format,
     "host": lambda url: urlsplit(url).hostname,
     "web_link": web_link,
 }
-TEMPLATES.globals.update(address=address, case_id=case_id, pieces=pieces, polyline=polyline, REASONS=REASONS, zip=zip)
+TEMPLATES.globals.update(address=address, case_id=case_id, pieces=pieces, REASONS=REASONS, zip=zip)

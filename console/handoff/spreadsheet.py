@@ -5,8 +5,9 @@ import io
 import re
 from collections.abc import Iterator
 
+from ...models.markup import visible
 from ..cases import Case
-from ..markup import visible, web_link
+from ..markup import web_link
 from .extract import Extract, timestamp
 
 COLUMNS = (

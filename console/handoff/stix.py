@@ -8,9 +8,10 @@ from uuid import UUID, uuid4, uuid5
 
 import orjson
 
+from ...models.markup import visible
 from ...stream.alerts import Evidence
 from ..cases import Case
-from ..markup import visible, web_link
+from ..markup import web_link
 from .extract import CAVEAT, Extract, timestamp
 
 Stix = dict[str, Any]
