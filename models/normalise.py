@@ -59,9 +59,9 @@ def _origins(codes: np.ndarray, lengths: np.ndarray, alphabet: np.ndarray) -> np
 
 def _composed(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
     """The texts' code points and lengths, with a letter and its combining accents as one letter and filler."""
-    codes = _code_points("".join(texts))
+    codes = code_points("".join(texts))
     if _has_accents(codes):
-        codes = _code_points("".join([text if text.isascii() else _ACCENTED.sub(_compose, text) for text in texts]))
+        codes = code_points("".join([text if text.isascii() else _ACCENTED.sub(_compose, text) for text in texts]))
     return codes, np.fromiter(map(len, texts), np.int64, len(texts))
 
 
@@ -78,7 +78,7 @@ def _has_accents(codes: np.ndarray) -> bool:
     return bool(found)
 
 
-def _code_points(text: str) -> np.ndarray:
+def code_points(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("utf-32", "surrogatepass"), np.uint32)[1:]
 
 

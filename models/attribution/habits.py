@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from ..angles import inner_products
+from ..normalise import code_points
 
 _TOKEN = re.compile(r"\w+|[^\w ]")
 _LETTERS = re.compile(r"[^\W\d]+")
@@ -34,19 +35,15 @@ def compare(texts: list[str]) -> Likeness:
         [token if token in common or not token.isalnum() else _case(token) * 3 for token in text] for text in tokens
     ]
     return Likeness(
-        characters=_products(_count_runs(list(map(_code_points, texts)), 4)),
+        characters=_products(_count_runs(list(map(code_points, texts)), 4)),
         words=_products(_count_runs(_numbered([list(map(str.lower, text)) for text in tokens]), 1)),
-        punctuation=_products(_count_runs([_code_points(_LETTERS.sub(lambda w: _case(w[0]), t)) for t in texts], 4)),
+        punctuation=_products(_count_runs([code_points(_LETTERS.sub(lambda w: _case(w[0]), t)) for t in texts], 4)),
         phrasing=_products(_count_runs(_numbered(masked), 2)),
     )
 
 
 def _case(word: str) -> str:
     return "A" if word[0].isupper() else "a"
-
-
-def _code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def _numbered(texts: list[list[str]]) -> list[np.ndarray]:

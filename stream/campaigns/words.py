@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 
 from ...models.alphabet import DIGIT, KIND_SHIFT, LETTER_MASK, SIZE, SPACE
+from ...models.normalise import code_points
 
 BANDS, _ROWS = 4, 3  # texts of Jaccard similarity 0.8 share a band 94 times in 100
 MIN_WORDS = 4  # fewer are alike by chance, unless they push a hashtag
@@ -26,7 +27,7 @@ class Prints(NamedTuple):
 
 
 def prints_of(texts: list[str], alphabet: np.ndarray) -> Prints:
-    codes = np.frombuffer(" ".join([*texts, ""]).encode("utf-32", "surrogatepass"), np.uint32)[1:]
+    codes = code_points(" ".join([*texts, ""]))
     return Prints(*_prints(codes, np.fromiter(map(len, texts), np.int64, len(texts)) + 1, alphabet))
 
 
