@@ -11,6 +11,7 @@ from trollwatch.models.language import corpus
 from trollwatch.models.language.words import LANGUAGES, analyse
 from trollwatch.models.portrait.passages import passages
 from trollwatch.models.portrait.translations import Translations
+from trollwatch.models.progress import quietly
 from trollwatch.models.terms.likeness import discount_hubs, likeness, meanings, sound_likeness
 
 encoder = CachedEncoder() if "--large" in sys.argv else None
@@ -43,7 +44,7 @@ for own, other in permutations(LANGUAGES, 2):
     right = finder.match(numbers[own], numbers[other]).best == np.arange(len(rows))
     print(f"NTREX {own}-{other}: first {right.mean():.3f} of the time ({right[held].mean():.3f} in the second half)")
 
-earliest = passages(sentences, texts, encoder, corpus.silent)
+earliest = passages(sentences, texts, encoder, quietly)
 later = np.flatnonzero((earliest >= 0) & (earliest != np.arange(len(texts))))
 right = earliest[later] % len(rows) == later % len(rows)
 print(f"Links that a portrait makes: {right.mean():.3f} right, {right.sum() / (2 * len(rows)):.3f} of those possible")

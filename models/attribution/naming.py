@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import ModelError
-from ..evaluation.timelines import Progress, quietly
 from ..normalise import MIN_LETTERS
+from ..progress import Progress, quietly
 from .scores import Scores, unit_of_strength
 from .style import score_by_style
 from .word_vectors import WordVectors

@@ -1,23 +1,17 @@
 """Authors' timelines: the posts that count as evidence, and the risk after each."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..author_level import AuthorLevel
 from ..post_level import PostLevel, PostScores
+from ..progress import Progress, quietly
 from .corpus import Corpus, places
 
 # A text adds nothing while it is among its author's latest. The stream keeps as many fingerprints.
 RECENT_TEXTS = 16
 BATCH = 20_000
-
-Progress = Callable[[str, float | None], None]
-
-
-def quietly(step: str, done: float | None) -> None:
-    """Reports no progress."""
 
 
 def score_all(level: PostLevel, texts: list[str], progress: Progress = quietly) -> PostScores:

@@ -10,9 +10,9 @@ from functools import cache, cached_property
 import numpy as np
 from scipy import sparse
 
+from ..progress import Progress, quietly
 from .words import LANGUAGES, RARE, Part, Word, analyse, frequencies
 
-Report = Callable[[str, float | None], None]
 OTHER_LANGUAGE = "other"
 GAP = "@"  # the token left where a link or a mention was
 
@@ -28,10 +28,6 @@ _CYRILLIC_WORD = re.compile("[а-яёіїєґ']*[а-яёіїєґ]")
 _UKRAINIAN, _RUSSIAN = re.compile("[іїєґ]"), re.compile("[ыэъё]")
 _ACRONYMS = {"US": "usa", "U.S.": "usa"}  # in lower case they would be a pronoun
 _MIN_WORDS_TO_JUDGE, _MIN_KNOWN_SHARE = 4, 0.5
-
-
-def silent(_step: str, _done: float | None) -> None:
-    """The report of a caller who shows no progress."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +106,7 @@ def plain(text: str, gap: str = "") -> str:
     return _NOT_WORDS.sub(gap, html.unescape(text)).translate(_PLAIN).strip()
 
 
-def read(texts: Sequence[str], report: Report = silent) -> Corpus:
+def read(texts: Sequence[str], progress: Progress = quietly) -> Corpus:
     numbers: dict[str, dict[str, int]] = {"en": {}, "ru": {}, "uk": {}}
     spellings: list[str] = []
     words: list[Word] = []
@@ -118,7 +114,7 @@ def read(texts: Sequence[str], report: Report = silent) -> Corpus:
     analysed = cache(analyse)
     for done, text in enumerate(texts):
         if done % 2_000 == 0:
-            report("Reading words", done / len(texts))
+            progress("Reading words", done / len(texts))
         text = plain(text, f" {GAP} ")
         language = "en" if text.isascii() else _cyrillic_language(text.lower())
         known = numbers[language]

@@ -1,6 +1,6 @@
 """The large multilingual sentence model. Its twelve BERT layers run in NumPy, which spares users PyTorch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,7 @@ from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
 from ..errors import ModelError
+from ..progress import Progress, quietly
 
 HUB_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -18,7 +19,7 @@ _TOKENS_AT_ONCE = 512
 
 
 class Encoder:
-    def __init__(self, source: str = HUB_MODEL, report: Callable[[str, float | None], None] | None = None) -> None:
+    def __init__(self, source: str = HUB_MODEL, progress: Progress = quietly) -> None:
         """`source` is a hub name or a folder that holds the same model's files."""
         try:
             from huggingface_hub import hf_hub_download  # pyright: ignore[reportMissingImports]
@@ -38,7 +39,7 @@ class Encoder:
             ) from error
         splitter.padding, splitter.truncation = None, Truncation(max_length=_MAX_TOKENS)
         self._tokenizer = splitter.compile()
-        self._report = report
+        self._progress = progress
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """One unit vector for each text."""
@@ -50,8 +51,7 @@ class Encoder:
             rows = np.flatnonzero(lengths == length)
             for batch in np.array_split(rows, -(-len(rows) * length // _TOKENS_AT_ONCE)):
                 vectors[batch] = normalize(self._layers(np.array([tokens[row] for row in batch])).mean(1))
-            if self._report:
-                self._report("Reading with the large model", lengths[lengths <= length].sum() / lengths.sum())
+            self._progress("Reading with the large model", lengths[lengths <= length].sum() / lengths.sum())
         return vectors
 
     def _layers(self, tokens: np.ndarray) -> np.ndarray:

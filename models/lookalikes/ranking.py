@@ -7,7 +7,7 @@ import numpy as np
 
 from ..alphabet import build_alphabet
 from ..errors import ModelError
-from ..evaluation.timelines import Progress, quietly
+from ..progress import Progress, quietly
 from .classifier import fit
 from .likeness import closeness, company
 from .usage import usage

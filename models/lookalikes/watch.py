@@ -12,11 +12,12 @@ from ..card import Card, Examination
 from ..errors import ModelError
 from ..evaluation.corpus import Corpus
 from ..evaluation.thresholds import WATCHED_SHARE, baseline_of, lowest_rate, threshold_for
-from ..evaluation.timelines import Evidence, Progress, Timelines, quietly, score_all
+from ..evaluation.timelines import Evidence, Timelines, score_all
 from ..model import ORDINARY, Model
 from ..network import LARGEST, Networks
 from ..normalise import LANGUAGE
 from ..post_level import PostLevel
+from ..progress import Progress, quietly
 from ..training.authors import min_posts_for
 from ..training.polynomials import MAX_ODDS, Neuron, assemble, terms
 from ..training.vocabulary import Vocabulary

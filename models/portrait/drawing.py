@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..errors import ModelError
-from ..language.corpus import Report, plain, read, silent
+from ..language.corpus import plain, read
 from ..language.encoder import Encoder
+from ..progress import Progress, quietly
 from ..terms import relations
 from ..terms.glossary import Glossary, load_glossaries
 from ..tone.model import Tones, bundled_tone
@@ -33,23 +34,25 @@ class Options:
     top: int = 30
 
 
-def draw(posts: Sequence[Message], subject: str, options: Options | None = None, report: Report = silent) -> Portrait:
+def draw(
+    posts: Sequence[Message], subject: str, options: Options | None = None, progress: Progress = quietly
+) -> Portrait:
     if not posts:
         raise ModelError(f"There are no posts of {subject} to draw a portrait from. Choose a wider selection.")
     options = options or Options()
-    material = Material(posts, report)
+    material = Material(posts, progress)
     corpus, top = material.corpus, options.top
-    tones = bundled_tone().judge(corpus, report)
-    ordinary = read(list(dict.fromkeys(map(plain, options.ordinary))), report) if options.ordinary else None
-    report("Finding terms", None)
+    tones = bundled_tone().judge(corpus, progress)
+    ordinary = read(list(dict.fromkeys(map(plain, options.ordinary))), progress) if options.ordinary else None
+    progress("Finding terms", None)
     vocabulary = Vocabulary(corpus, ordinary, options.glossary, options.encoder)
-    report("Finding targets, topics and trends", None)
+    progress("Finding targets, topics and trends", None)
     targets = targets_with_tone(material, vocabulary, options.seeds, top)
     topics = _topics(material, vocabulary, tones)
     times = material.times[material.first_post]
     timeline, trends = find_trends(vocabulary.uses, times, tones, vocabulary.label, options.period, top)
-    repeated = passages(corpus, material.texts, options.encoder, report)
-    report("Following uptake", None)
+    repeated = passages(corpus, material.texts, options.encoder, progress)
+    progress("Following uptake", None)
     spreads, sources = find_uptake(material, vocabulary.coined_uses(), repeated, vocabulary.label, top)
     return Portrait(
         schema=SCHEMA,

@@ -5,7 +5,8 @@ from datetime import UTC
 
 import numpy as np
 
-from ..language.corpus import Report, plain, read
+from ..language.corpus import plain, read
+from ..progress import Progress
 from .records import Message, Quote
 from .signatures import find_signatures, unsigned
 
@@ -15,7 +16,7 @@ _QUOTED_CHARACTERS = 400
 class Material:
     """Posts without a time come last, in the order given. Texts are numbered in order of first appearance."""
 
-    def __init__(self, posts: Sequence[Message], report: Report) -> None:
+    def __init__(self, posts: Sequence[Message], progress: Progress) -> None:
         times = np.array([_seconds(post) for post in posts], float)
         order = np.argsort(times, kind="stable")
         self.posts, self.times = [posts[number] for number in order], times[order]
@@ -28,7 +29,7 @@ class Material:
         self.reposted = np.array([bool(post.is_repost) or post.text.startswith("RT @") for post in self.posts], bool)
         self.signatures = find_signatures(list(texts))
         self.texts = [unsigned(self.posts[post].text, self.signatures) for post in self.first_post]
-        self.corpus = read(self.texts, report)
+        self.corpus = read(self.texts, progress)
 
     def name(self, post: int) -> str:
         return self.posts[post].handle or self.posts[post].author

@@ -9,9 +9,10 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..language.corpus import GAP, OTHER_LANGUAGE, Corpus, Report, read, silent
+from ..language.corpus import GAP, OTHER_LANGUAGE, Corpus, read
 from ..language.vectors import load_packed
 from ..language.words import Word
+from ..progress import Progress, quietly
 from .features import Block, features, valence
 from .lexicon import EMOTIONS
 
@@ -109,7 +110,7 @@ class ToneModel:
     valences: dict[str, float]
     heads: list[Head]
 
-    def judge(self, corpus: Corpus, report: Report = silent) -> Tones:
+    def judge(self, corpus: Corpus, progress: Progress = quietly) -> Tones:
         """A text without a word or an emoji is neutral."""
         margins = np.full((len(corpus), len(POLARITIES) + len(EMOTIONS)), -1.0)
         margins[:, NEUTRAL] = 0
@@ -118,7 +119,7 @@ class ToneModel:
             for language, bias in head.biases.items():
                 texts = np.flatnonzero(readable & (corpus.languages == language))
                 for start in range(0, len(texts), _TEXTS_AT_ONCE):
-                    report("Judging tone", done / len(corpus))
+                    progress("Judging tone", done / len(corpus))
                     batch = texts[start : start + _TEXTS_AT_ONCE]
                     margins[batch] = head.margins(features(corpus.select(batch), self.valences)) + bias
                     done += len(batch)
