@@ -11,19 +11,24 @@ import numpy as np
 from inputs import CachedEncoder, read
 from scipy import sparse
 from scipy.special import softmax
+from sklearn.decomposition import PCA
 from sklearn.metrics import precision_recall_curve
 from sklearn.model_selection import KFold
 from sklearn.svm import LinearSVC
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from trollwatch.models.language import corpus
-from trollwatch.models.language.vectors import BUNDLED_VECTORS, bundled_vectors, distil, save_packed
+from trollwatch.models.language.compressed import save_compressed
+from trollwatch.models.language.vectors import BUNDLED_VECTORS, LemmaVectors, bundled_vectors, unit
 from trollwatch.models.language.words import LANGUAGES, analyse, frequencies, is_cyrillic
 from trollwatch.models.tone.features import SHARED_BLOCKS, features
 from trollwatch.models.tone.lexicon import EMOTIONS
 from trollwatch.models.tone.model import BUNDLED_TONE, POLARITIES, WEIGHT_STEP, Head, ToneModel
 
 LEMMAS_PER_LANGUAGE = 17_000
+DIMENSIONS = 128
+# One step is about a third of a coordinate's spread: coarse enough to compress well, too fine to change a neighbour.
+STEP = 1 / 32
 # Tweets on unseen subjects are called negative too rarely. Chosen on `val` and the oldest training tweets.
 NEGATIVE_LEAN = 0.1
 TWEET_WEIGHT_IN_CYRILLIC = 0.1
@@ -43,6 +48,14 @@ def common_lemmas(language: str) -> list[str]:
         if len(form) > 1 and form.replace("'", "").isalpha() and is_cyrillic(form[0]) == (language != "en"):
             totals[analyse(form, language).lemma] += 0 if strayed else share
     return [lemma for lemma, total in totals.most_common(LEMMAS_PER_LANGUAGE) if total]
+
+
+def distil(lemmas: dict[str, list[str]], encoder: CachedEncoder) -> LemmaVectors:
+    """`lemmas` are listed by language. Each language's mean is removed, so that only meaning is left."""
+    encoded = [encoder.encode(each) for each in lemmas.values()]
+    reduced = PCA(DIMENSIONS, svd_solver="covariance_eigh").fit_transform(np.vstack([x - x.mean(0) for x in encoded]))
+    listed, first = np.unique([lemma for each in lemmas.values() for lemma in each], return_index=True)
+    return LemmaVectors(listed.tolist(), np.round(unit(reduced[first]) / STEP).astype(np.int8))
 
 
 def valences() -> dict[str, float]:
@@ -139,7 +152,7 @@ if __name__ == "__main__":
     wanted = sys.argv[1:] or ["vectors", "tone"]
     if "vectors" in wanted:
         print("Encoding about 50,000 lemmas (three minutes)", file=sys.stderr)
-        save_packed(distil({each: common_lemmas(each) for each in LANGUAGES}, CachedEncoder()), BUNDLED_VECTORS)
+        save_compressed(distil({each: common_lemmas(each) for each in LANGUAGES}, CachedEncoder()), BUNDLED_VECTORS)
     if "tone" in wanted:
         print("Fitting the tone model (half a minute)", file=sys.stderr)
-        save_packed(train_tone(), BUNDLED_TONE)
+        save_compressed(train_tone(), BUNDLED_TONE)

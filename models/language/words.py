@@ -44,24 +44,8 @@ _OPENCORPORA = {
 }
 _ENTITIES = {"Geox": "place", "Orgn": "organisation", "Name": "person", "Surn": "person", "Patr": "person"}
 # The dictionaries call these nouns and verbs, but they name nothing.
-_EMPTY = {
-    "be",
-    "have",
-    "do",
-    "быть",
-    "бути",
-    "via",
-    "amp",
-    "im",
-    "dont",
-    "lol",
-    "ur",
-    "vs",
-    "rt",
-    "bit",
-    "lot",
-    "thing",
-}
+_EMPTY = {"be", "have", "do", "быть", "бути", "bit", "lot", "thing"}
+_EMPTY |= {"via", "amp", "im", "dont", "lol", "ur", "vs", "rt"}
 _EMPTY |= {start + end for start in ("any", "every", "some", "no") for end in ("thing", "one", "body")}
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from ..language.compressed import load_compressed
 from ..language.corpus import GAP, OTHER_LANGUAGE, Corpus, read
-from ..language.vectors import load_packed
 from ..language.words import Word
 from ..progress import Progress, quietly
 from .features import Block, features, valence
@@ -128,7 +128,7 @@ class ToneModel:
 
 @cache
 def bundled_tone() -> ToneModel:
-    return load_packed(BUNDLED_TONE, ToneModel)
+    return load_compressed(BUNDLED_TONE, ToneModel)
 
 
 def tones_of(texts: Sequence[str]) -> Tones:
