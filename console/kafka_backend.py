@@ -4,22 +4,19 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import islice
 
-import msgspec
-import structlog
 from kafka.consumer.fetcher import ConsumerRecord
 
 from ..connectors.broker.cluster import Cluster
 from ..connectors.broker.publisher import Publisher
 from ..connectors.broker.reader import TopicReader
 from ..connectors.broker.topics import ALERTS, DECISIONS, SEGMENT_MS, trim_expired
-from ..stream.alerts import Alert, decode_alert, encode
+from ..stream.alerts import Alert, encode
 from ..stream.controls import Ask, Erase, Rule
-from ..stream.remote import ask_workers
+from ..stream.remote import alerts_in, ask_workers
 from ..stream.reports import AuthorReport
 from .backend import CHUNK
 from .entries import Entry, decode_entry
 
-log = structlog.get_logger()
 _REPEAT_HEADER = ("trollwatch-repeat", b"1")
 
 
@@ -36,7 +33,7 @@ class KafkaBackend:
 
     def alerts(self) -> Iterator[list[Alert]]:
         for records in self._news(ALERTS):
-            yield [alert for record in records if (alert := self._alert_in(record))]
+            yield [self._noted(alert, record) for record in records for alert in alerts_in([record])]
 
     def entries(self) -> Iterator[list[Entry]]:
         for records in self._news(DECISIONS):
@@ -78,12 +75,7 @@ class KafkaBackend:
             if len(records) < CHUNK:
                 return
 
-    def _alert_in(self, record: ConsumerRecord) -> Alert | None:
-        try:
-            alert = decode_alert(record.value or b"")
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            log.warning("skipped a record that is no alert", offset=record.offset, reason=str(error))
-            return None
+    def _noted(self, alert: Alert, record: ConsumerRecord) -> Alert:
         if alert.kind != "retraction" and not alert.evidence:
             self._emptied = alert.id
         # An erasure ends with a retraction, which is never revised and so is safe to repeat.
