@@ -43,6 +43,11 @@ class Post(msgspec.Struct, omit_defaults=True, gc=False):
     def is_live(self) -> bool:
         return self.feed is not None and self.feed.startswith(LIVE_FEED_PREFIX)
 
+    @property
+    def is_borrowed(self) -> bool:
+        """A repost, whether a field says so or only the text."""
+        return bool(self.is_repost or self.repost_of) or self.text.startswith("RT @")
+
 
 class LabelledPost(Post):
     """A post of a training or evaluation file. `source` says where it was collected and is never a feature."""

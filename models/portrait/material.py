@@ -26,7 +26,7 @@ class Material:
         authors: dict[tuple[str | None, str], int] = {}
         self.author_of = np.array([authors.setdefault((x.platform, x.author), len(authors)) for x in self.posts], int)
         self.authors = len(authors)
-        self.reposted = np.array([bool(post.is_repost) or post.text.startswith("RT @") for post in self.posts], bool)
+        self.reposted = np.array([post.is_borrowed for post in self.posts], bool)
         self.signatures = find_signatures(list(texts))
         self.texts = [unsigned(self.posts[post].text, self.signatures) for post in self.first_post]
         self.corpus = read(self.texts, progress)

@@ -20,7 +20,9 @@ class Message(Protocol):
     platform: str | None
     handle: str | None
     created_at: datetime | None
-    is_repost: bool | None
+
+    @property
+    def is_borrowed(self) -> bool: ...
 
 
 @dataclass

@@ -45,6 +45,7 @@ def test_a_claim_is_traced_to_its_first_author_through_copies_and_translations()
 
 def test_nobody_is_credited_for_a_repost_or_for_repeating_themselves():
     assert not draw(posts_of(("a", CLAIM), ("b", CLAIM), is_repost=True), "test").sources
+    assert not draw(posts_of(("a", CLAIM), ("b", CLAIM), repost_of="elsewhere"), "test").sources
     assert not draw(posts_of(("a", CLAIM), ("a", CLAIM)), "test").sources
 
 
