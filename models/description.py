@@ -16,7 +16,7 @@ def card_in_words(model: Model) -> Sections:
     accounts = ", ".join(f"{count:,} {name}" for name, count in card.accounts.items())
     settings = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in card.settings.items())
     sections = {
-        "Model": [f"Id {model.id}, weights {model.weights_id}.", f"Settings: {settings}."],
+        "Model": [f"Id {model.id}, weights {model.weights_id}.", f"Settings: {settings or 'none'}."],
         "Training data": [card.data, f"{card.posts:,} posts. Accounts: {accounts}.", f"Credit: {card.credit}"],
         "Threshold": _threshold(model),
         "Examination on sequence C, whose accounts were held out": _examination(card.examination),
@@ -110,6 +110,8 @@ def _examination(exam: Examination) -> list[str]:
     def share(pair: tuple[int, int]) -> str:
         return f"{pair[0]:,} of {pair[1]:,} ({pair[0] / max(pair[1], 1):.1%})"
 
+    if not exam.accounts:
+        return ["This model has had none."]
     return [
         f"{exam.accounts:,} accounts, after up to 20 posts: AUC {exam.auc:.3f}, {exam.caught_at_1_percent:.1%} of "
         f"trolls caught at 1% false alarms, the right group for {share(exam.right_group)}.",

@@ -8,7 +8,7 @@ import click
 
 from ...connectors.files import FileOptions
 from .. import messages, settings
-from ..author_texts import read_all, texts_by_author
+from ..author_texts import handles_by_author, read_all, texts_by_author
 from ..file_options import FILE, file_options
 from ..results import write_rows
 
@@ -65,12 +65,16 @@ def _name_posts(
     from ...models.attribution import attribute
 
     candidates, posts = texts_by_author(read_all(known, options)), read_all(unknown, options)
-    if len(candidates) > 20 and all(len(texts) == 1 for texts in candidates.values()):
+    if len(candidates) > 1 and all(len(texts) == 1 for texts in candidates.values()):
         messages.note(f"Every text in {known} has its own author. If that is wrong, try --columns author=NAME.")
     if by == "post":
-        asked = [({"id": post.id}, post.text) for post in posts]
+        asked = [({"id": post.id}, "" if post.is_borrowed else post.text) for post in posts if post.op != "delete"]
     else:
-        asked = [({"account": name}, "\n".join(texts)) for name, texts in texts_by_author(posts).items()]
+        handles = handles_by_author(posts)
+        asked = [
+            ({"account": name} | ({"handle": handles.get(name)} if handles else {}), "\n".join(texts))
+            for name, texts in texts_by_author(posts).items()
+        ]
     texts = [text for _, text in asked]
     loaded = _load_vectors(vectors, chain(texts, *candidates.values()))
     with messages.progress() as report:

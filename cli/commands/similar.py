@@ -5,7 +5,7 @@ import click
 from ...connectors.files import FileOptions
 from ...models import load, save
 from .. import messages, settings
-from ..author_texts import read_all, texts_by_author
+from ..author_texts import handles_by_author, read_all, texts_by_author
 from ..file_options import FILE, file_options
 from ..model_files import false_alarms_option, in_writable_folder, refuse_to_overwrite
 from ..model_option import model_option
@@ -15,7 +15,7 @@ from ..results import write_rows
 @settings.command
 @click.argument("file", type=FILE)
 @settings.option("--like", type=FILE, help="A file of example posts: two are enough, and more are better.")
-@settings.option("--like-author", "like_authors", metavar="ID", multiple=True, help="An example account in FILE.")
+@settings.option("--like-author", "like_authors", metavar="ID|HANDLE", multiple=True, help="An example in FILE.")
 @settings.option("--top", type=click.IntRange(1), show_default="all", help="How many authors to list.")
 @settings.option(
     "--out",
@@ -45,15 +45,18 @@ def command(
 
     if not like and not like_authors:
         raise click.UsageError("Give examples: a file of posts with --like, or accounts in FILE with --like-author.")
+    if alone and not out:
+        raise click.UsageError("--alone says how to save a model. Name its file with --out.")
     if out:
         for source in (file, like or file):
             refuse_to_overwrite(source, out)
-    authors = texts_by_author(read_all(file, file_options))
-    if missing := [each for each in like_authors if each not in authors]:
-        raise click.UsageError(f"{file} has no author {', '.join(missing)}. Check the id and --columns author=NAME.")
+    authors, handles = _read_authors(file, file_options)
+    chosen = [
+        author for each in like_authors for author in ([each] if each in authors else _with_handle(each, handles))
+    ]
     given = texts_by_author(read_all(like, file_options)) if like else {}
-    examples = list(({each: authors[each] for each in like_authors} | given).values())
-    others = {each: texts for each, texts in authors.items() if each not in given and each not in like_authors}
+    examples = list(({each: authors[each] for each in chosen} | given).values())
+    others = {each: texts for each, texts in authors.items() if each not in given and each not in chosen}
     with messages.progress() as progress:
         ranking = rank_authors(examples, others, progress)
         if out:
@@ -64,4 +67,18 @@ def command(
             model = watching_model(base, name, examples, others, ranking, false_alarms, alone, progress)
             save(model, out)
             messages.note(f"Saved {out}, with the groups {', '.join(model.groups)}. {model.facts.limits[-1]}")
-    write_rows(each._asdict() for each in ranking[:top])
+    write_rows(each._asdict() | ({"handle": handles.get(each.author)} if handles else {}) for each in ranking[:top])
+
+
+def _read_authors(file: Path, options: FileOptions) -> tuple[dict[str, list[str]], dict[str, str]]:
+    posts = read_all(file, options)
+    return texts_by_author(posts), handles_by_author(posts)
+
+
+def _with_handle(wanted: str, handles: dict[str, str]) -> list[str]:
+    def bare(handle: str) -> str:
+        return handle.removeprefix("@").casefold()
+
+    if not (found := [author for author, handle in handles.items() if bare(handle) == bare(wanted)]):
+        raise click.UsageError(f"The file has no author {wanted}. Check the id or handle, and --columns author=NAME.")
+    return found

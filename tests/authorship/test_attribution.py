@@ -142,7 +142,18 @@ def test_posts_and_accounts_of_files_are_named(rows, run, posts_file, writers, w
 
 def test_reposts_are_not_an_authors_writing_and_platforms_are_kept_apart():
     posts = [Post("1", "7", "a", platform="x"), Post("2", "7", "b", platform="y"), Post("3", "8", "c", is_repost=True)]
+    posts += [Post("4", "8", "RT @ann: d"), Post("5", "8", "e", repost_of="1")]
     assert texts_by_author(posts) == {"x:7": ["a"], "y:7": ["b"], "8": []}
+
+
+def test_a_repost_gets_no_author_and_a_deletion_no_answer(rows, posts_file, writers):
+    known = posts_file("known.jsonl", {name: each.posts(20) for name, each in writers.items()})
+    copied = {"fan": writers["ann"].essays(1)}
+    assert [row["closest"] for row in rows("attribute", known, posts_file("own.jsonl", copied))] == ["ann"]
+    reposts = posts_file("reposts.jsonl", copied, is_repost=True, handle="Fan")
+    assert [row["closest"] for row in rows("attribute", known, reposts)] == [None]
+    assert [row["handle"] for row in rows("attribute", known, reposts, "--by", "author")] == ["Fan"]
+    assert rows("attribute", known, posts_file("deleted.jsonl", copied, op="delete")) == []
 
 
 def test_pan_answers_are_the_same_with_and_without_the_truth(rows, problem, tmp_path):

@@ -82,7 +82,7 @@ def test_too_little_readable_text_is_explained(crowd, farm):
 
 
 def test_a_saved_model_flags_new_accounts_in_a_language_that_the_base_cannot_read(
-    rows, posts_file, crowd, farm, writer
+    rows, run, posts_file, crowd, farm, writer
 ):
     file = posts_file("file.jsonl", crowd | {name: farm.posts(10) for name in ("seen", "twin")})
     model = file.with_name("farm.model")
@@ -92,6 +92,7 @@ def test_a_saved_model_flags_new_accounts_in_a_language_that_the_base_cannot_rea
     judged = {row["author"]: row for row in rows("score", later, "--by", "author", "--model", model)}
     assert (judged["puppet"]["verdict"], judged["puppet"]["group"]) == ("flagged", "look-alike")
     assert judged["bystander"]["verdict"] == "clear"
+    assert "AUC" not in run("model", "--model", model).output
 
 
 def test_the_command_takes_accounts_of_the_file_and_guards_its_input(rows, run, posts_file, crowd, farm):
@@ -100,6 +101,15 @@ def test_the_command_takes_accounts_of_the_file_and_guards_its_input(rows, run, 
     assert "Give examples" in run("similar", file).output
     assert "no author ghost" in run("similar", file, "--like-author", "ghost").output
     assert "overwrite" in run("similar", file, "--like-author", "seen", "--out", file).output
+    assert "with --out" in run("similar", file, "--like-author", "seen", "--alone").output
+
+
+def test_an_example_is_found_by_its_handle_and_the_ranking_shows_handles(rows, posts_file, crowd, farm):
+    parts = [posts_file(f"{name}.jsonl", {name: farm.posts(10)}, handle=f"{name}.Example") for name in ("seen", "twin")]
+    file = posts_file("file.jsonl", crowd)
+    file.write_bytes(b"\n".join(part.read_bytes() for part in [file, *parts]))
+    first, second = rows("similar", file, "--like-author", "@seen.example", "--top", 2)
+    assert (first["author"], first["handle"], second["handle"]) == ("twin", "twin.Example", None)
 
 
 def test_real_news_feeds_are_found(search):
