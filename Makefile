@@ -3,7 +3,7 @@ KAFKA_PORT ?= 9092
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 
-.PHONY: demo install test lint kafka pins
+.PHONY: demo install test lint benchmarks kafka pins
 
 demo: install
 	$(BIN)/trollwatch demo
@@ -17,6 +17,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/pyright
+
+# All of them take hours. ONLY="portrait stream.latency" picks some.
+benchmarks: build/benchmarks/installed
+	build/benchmarks/bin/python -m benchmarks $(ONLY)
 
 kafka:
 	$(PYTHON) tests/support/kafka_broker.py $(KAFKA_PORT)
@@ -40,3 +44,10 @@ $(BIN)/python:
 	@echo "Installing trollwatch and its test tools into .venv (about a minute)..."
 	$(PIP) install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch .venv/installed $@
+
+# Apart from .venv, so that the peers' dependencies never reach the tests.
+build/benchmarks/installed: pyproject.toml constraints.txt
+	@echo "Installing trollwatch and its peers into build/benchmarks (a few minutes)..."
+	$(PYTHON) -m venv build/benchmarks
+	build/benchmarks/bin/pip --disable-pip-version-check install --quiet --constraint constraints.txt --editable '.[benchmarks]'
+	touch $@

@@ -1,6 +1,6 @@
 """Times the console's start and its pages over HTTP, on a state folder of made-up cases.
 
-python benchmarks/console.py [CASES]
+python -m benchmarks.console [CASES]
 """
 
 import random

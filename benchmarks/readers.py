@@ -1,4 +1,4 @@
-"""Speed and memory of each file reader: python benchmarks/readers.py [--rows 10000 2000000] [--only posts.csv]
+"""Speed and memory of each file reader: python -m benchmarks.readers [--rows 10000 2000000] [--only posts.csv]
 
 Each file is written from seeded synthetic posts, then read in a process of its own. Times are CPU time, with the
 format's library imports included.

@@ -1,4 +1,4 @@
-"""Attribution's accuracy and speed beside PAN's baseline: python benchmarks/authorship/attribution.py DATA PART."""
+"""Attribution's accuracy and speed beside PAN's baseline: python -m benchmarks.authorship.attribution pan|accounts"""
 
 import random
 import tarfile
@@ -21,6 +21,8 @@ from trollwatch.cli.author_texts import read_all, texts_by_author
 from trollwatch.connectors.files import FileOptions
 from trollwatch.models.attribution import METHODS, WordVectors, attribute, pan
 
+from ..data import DATA
+
 Solver = Callable[[dict[str, list[str]], list[str]], list[str | None]]
 
 
@@ -38,8 +40,8 @@ def trigram_baseline(known: dict[str, list[str]], unknown: list[str]) -> list[st
     return [learner.classes_[row.argmax()] if np.ptp(np.sort(row)[-2:]) >= 0.1 else None for row in chances]
 
 
-def on_pan(data: Path, vectors: str | None) -> None:
-    with tempfile.TemporaryDirectory() as folder, tarfile.open(data / "authorship/pan19.tar.gz") as archive:
+def on_pan(vectors: str | None) -> None:
+    with tempfile.TemporaryDirectory() as folder, tarfile.open(DATA / "authorship/pan19.tar.gz") as archive:
         archive.extractall(folder, filter="data")
         problems = pan.read_problems(Path(folder, "pan19"))
         truths = list(map(pan.read_truth, problems))
@@ -73,16 +75,16 @@ def _f1_with_half_strangers(truth: dict[str, str], answers: dict[str, str]) -> f
     return pan.macro_f1(truth | dict.fromkeys(again, pan.NOBODY), answers | more_answers)
 
 
-def on_accounts(data: Path) -> None:
-    """A candidate's first 80 posts are known. The next 20 are asked about, among four times as many strangers."""
-    authors = texts_by_author(read_all(data / "trolls/dev.jsonl.gz", FileOptions()))
+def on_accounts(asked: int) -> None:
+    """A candidate's first 80 posts are known. The next few are asked about as one text, among four times as many strangers."""
+    authors = texts_by_author(read_all(DATA / "trolls/dev.jsonl.gz", FileOptions()))
     prolific, chance = [name for name, texts in authors.items() if len(texts) >= 100], random.Random(0)
     for candidates, repeats in ((2, 50), (10, 20), (50, 4)):
         returning, strangers = [], []
         for _ in range(repeats):
             names = chance.sample(prolific, 5 * candidates)
             known = {name: authors[name][:80] for name in names[:candidates]}
-            found = attribute(known, ["\n".join(authors[name][80:100]) for name in names])
+            found = attribute(known, ["\n".join(authors[name][80 : 80 + asked]) for name in names])
             returning += [each.strength * (each.closest == name) for name, each in zip(known, found, strict=False)]
             strangers += [each.strength for each in found[candidates:]]
         for least in (1, 1.5, 2):
@@ -93,11 +95,11 @@ def on_accounts(data: Path) -> None:
 
 
 @click.command()
-@click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.argument("part", type=click.Choice(["pan", "accounts"]))
 @click.option("--vectors", help="Measure the word-vector methods on PAN's problems instead.")
-def main(data: Path, part: str, vectors: str | None) -> None:
-    on_pan(data, vectors) if part == "pan" else on_accounts(data)
+@click.option("--posts", default=20, help="Of each unknown account.")
+def main(part: str, vectors: str | None, posts: int) -> None:
+    on_pan(vectors) if part == "pan" else on_accounts(posts)
 
 
 if __name__ == "__main__":

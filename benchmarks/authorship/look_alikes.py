@@ -1,4 +1,4 @@
-"""`similar` beside TF-IDF cosine: python benchmarks/authorship/look_alikes.py DATA train|dev.
+"""`similar` beside TF-IDF cosine: python -m benchmarks.authorship.look_alikes train|dev.
 
 Two accounts of a group are the examples, and the file is the first 20 posts of every account. With `train`, on which
 the settings were chosen, half of its accounts supply the examples and the other half is the file.
@@ -23,6 +23,8 @@ from trollwatch.models import BUNDLED_MODEL, ORDINARY, load
 from trollwatch.models.evaluation.corpus import Corpus
 from trollwatch.models.evaluation.timelines import Evidence
 from trollwatch.models.lookalikes import rank_authors, watching_model
+
+from ..data import DATA
 
 POSTS = 20
 Accounts = dict[str, list[str]]
@@ -84,16 +86,15 @@ def measure_saved(tasks: list[tuple[str, list[list[str]]]], file: Accounts, labe
 
 
 @click.command()
-@click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.argument("split", type=click.Choice(["train", "dev"]))
 @click.option("--draws", default=10, help="Pairs of examples for each group.")
 @click.option("--example-posts", default=POSTS, help="Of each example account.")
 @click.option("--saved", is_flag=True, help="Measure the saved model instead of the ranking.")
-def main(data: Path, split: str, draws: int, example_posts: int, saved: bool) -> None:
+def main(split: str, draws: int, example_posts: int, saved: bool) -> None:
     chance = random.Random(0)
-    pool, labels = read(data / "trolls/train.jsonl.gz")
+    pool, labels = read(DATA / "trolls/train.jsonl.gz")
     if split == "dev":
-        timelines, more = read(data / "trolls/dev.jsonl.gz")
+        timelines, more = read(DATA / "trolls/dev.jsonl.gz")
         labels |= more
     else:
         timelines = {name: pool.pop(name) for name in chance.sample(list(pool), len(pool) // 2)}

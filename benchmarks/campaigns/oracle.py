@@ -1,6 +1,5 @@
 """`campaigns` beside coordination-network-toolkit, on a viral event, and on one text by very many accounts."""
 
-import argparse
 import gzip
 import json
 import os
@@ -23,7 +22,9 @@ from trollwatch.stream.core import Core
 from trollwatch.stream.effects import Effects
 from trollwatch.stream.state import State
 
-TROLLS = Path(os.environ.get("TROLLWATCH_DATA", "../shared/data")) / "trolls"
+from ..data import DATA
+
+TROLLS = DATA / "trolls"
 
 
 def timed(*command: object) -> tuple[bytes, float]:
@@ -48,11 +49,11 @@ def viral_event() -> None:
     print(f"viral event: {members} of {accounts:,} accounts in a campaign ({members / accounts:.3%})", flush=True)
 
 
-def beside_the_toolkit(python: str, folder: Path) -> None:
+def beside_the_toolkit(folder: Path) -> None:
     file, edges = folder / "originals.jsonl", folder / "edges.json"
     file.write_bytes(b"\n".join(line for line in lines_of("firehose") if not json.loads(line)["is_repost"]))
     found, ours = campaigns(file)
-    _, theirs = timed(python, Path(__file__).with_name("toolkit.py"), file, folder / "toolkit.db", edges)
+    _, theirs = timed(sys.executable, Path(__file__).with_name("toolkit.py"), file, folder / "toolkit.db", edges)
     linked = {
         frozenset((each["authors"][link["one"]], each["authors"][link["other"]]))
         for each in found
@@ -79,12 +80,9 @@ def one_text(accounts: int) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--python", default=sys.executable, help="one that has coordination-network-toolkit")
-    options = parser.parse_args()
     viral_event()  # also fills numba's cache
     with tempfile.TemporaryDirectory() as folder:
-        beside_the_toolkit(options.python, Path(folder))
+        beside_the_toolkit(Path(folder))
     one_text(2_000)
     for accounts in 10_000, 100_000, 400_000:
         print(f"one text by {accounts:,} accounts: {one_text(accounts):.1f} µs a post", flush=True)

@@ -1,11 +1,10 @@
-"""Joining words and finding translations across languages: python benchmarks/portrait/languages.py [--large]"""
+"""Joining words and finding translations across languages: python -m benchmarks.portrait.languages [--large]"""
 
 import sys
 from collections import defaultdict
 from itertools import permutations
 
 import numpy as np
-from inputs import CachedEncoder, read
 
 from trollwatch.models.language import corpus
 from trollwatch.models.language.words import LANGUAGES, analyse
@@ -13,6 +12,9 @@ from trollwatch.models.portrait.passages import passages
 from trollwatch.models.portrait.translations import Translations
 from trollwatch.models.progress import quietly
 from trollwatch.models.terms.likeness import discount_hubs, likeness, meanings, sound_likeness
+
+from ..data import read
+from .cached_encoder import CachedEncoder
 
 encoder = CachedEncoder() if "--large" in sys.argv else None
 

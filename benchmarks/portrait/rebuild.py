@@ -1,4 +1,4 @@
-"""Rebuilds the bundled word vectors and tone model: python benchmarks/portrait/rebuild.py [vectors] [tone]
+"""Rebuilds the bundled word vectors and tone model: python -m benchmarks.portrait.rebuild [vectors] [tone]
 
 Needs the `large` extra, `pip install vaderSentiment` and the training splits of TweetEval and BRIGHTER.
 """
@@ -8,7 +8,6 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
-from inputs import CachedEncoder, read
 from scipy import sparse
 from scipy.special import softmax
 from sklearn.decomposition import PCA
@@ -24,6 +23,9 @@ from trollwatch.models.language.words import LANGUAGES, analyse, frequencies, is
 from trollwatch.models.tone.features import SHARED_BLOCKS, features
 from trollwatch.models.tone.lexicon import EMOTIONS
 from trollwatch.models.tone.model import BUNDLED_TONE, POLARITIES, WEIGHT_STEP, Head, ToneModel
+
+from ..data import read
+from .cached_encoder import CachedEncoder
 
 LEMMAS_PER_LANGUAGE = 17_000
 DIMENSIONS = 128

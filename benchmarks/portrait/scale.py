@@ -1,4 +1,4 @@
-"""The portrait command's time and memory on copies of the firehose: python benchmarks/portrait/scale.py [COPIES]"""
+"""The portrait command's time and memory on copies of the firehose: python -m benchmarks.portrait.scale [COPIES]"""
 
 import random
 import resource
@@ -8,7 +8,8 @@ import tempfile
 from pathlib import Path
 
 import orjson
-from inputs import read
+
+from ..data import read
 
 copies, rows, shuffler = int(sys.argv[1]) if sys.argv[1:] else 1, read("trolls/firehose"), random.Random(0)
 words = [word for row in rows[::10] for word in row["text"].split() if word.isalpha()]

@@ -1,14 +1,14 @@
-"""Targets against SemEval's aspect terms, by exact match of each mention: python benchmarks/portrait/targets.py"""
+"""Targets against SemEval's aspect terms, by exact match of each mention: python -m benchmarks.portrait.targets"""
 
 from collections import Counter
 from itertools import pairwise
-
-from inputs import read
 
 from trollwatch.models.language import corpus
 from trollwatch.models.terms.phrases import find_phrases
 from trollwatch.models.terms.targets import find_targets
 from trollwatch.models.terms.weights import expected_counts
+
+from ..data import read
 
 
 def score(rows: list[dict], texts: corpus.Corpus) -> str:

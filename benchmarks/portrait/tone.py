@@ -1,14 +1,15 @@
-"""The bundled tone model on held-out data: python benchmarks/portrait/tone.py"""
+"""The bundled tone model on held-out data: python -m benchmarks.portrait.tone"""
 
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from inputs import read
 from sklearn.metrics import f1_score, recall_score
 
 from trollwatch.models.tone.lexicon import EMOTIONS
 from trollwatch.models.tone.model import POLARITIES, Tone, tones_of
+
+from ..data import read
 
 macro_f1 = partial(f1_score, average="macro", zero_division=0)
 macro_recall = partial(recall_score, average="macro", labels=POLARITIES)

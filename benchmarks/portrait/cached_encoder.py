@@ -1,26 +1,16 @@
-"""What the benchmarks and the rebuild share: the public data sets, and the large model behind a disk cache."""
+"""The large model behind a disk cache."""
 
-import gzip
-import os
 import sqlite3
 import tempfile
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import orjson
 
 from trollwatch.models.language.encoder import Encoder
 
-DATA = Path(os.environ.get("TROLLWATCH_DATA", Path(__file__).resolve().parents[3] / "shared" / "data"))
 CACHE = Path(tempfile.gettempdir(), "trollwatch-encoded.sqlite")
-
-
-def read(name: str) -> list[dict[str, Any]]:
-    with gzip.open(DATA / f"{name}.jsonl.gz") as file:
-        return [orjson.loads(line) for line in file]
 
 
 class CachedEncoder(Encoder):
