@@ -76,7 +76,7 @@ def _f1_with_half_strangers(truth: dict[str, str], answers: dict[str, str]) -> f
 
 
 def on_accounts(asked: int) -> None:
-    """A candidate's first 80 posts are known. The next few are asked about as one text, among four times as many strangers."""
+    """A candidate's first 80 posts are known. The next are one unknown text, among four times as many strangers."""
     authors = texts_by_author(read_all(DATA / "trolls/dev.jsonl.gz", FileOptions()))
     prolific, chance = [name for name, texts in authors.items() if len(texts) >= 100], random.Random(0)
     for candidates, repeats in ((2, 50), (10, 20), (50, 4)):
