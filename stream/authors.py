@@ -1,16 +1,13 @@
 """Every author's row: counts, faded score sums and recent hashes. No text and no name."""
 
-from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
-from xxhash import xxh3_64_intdigest
 
-from ..connectors.post import Post
 from ..models import ABSTENTIONS, Model, PostScores
+from .columns import Columns
 
 RECENT_POSTS = 16
 ROW = np.dtype(
@@ -20,6 +17,7 @@ ROW = np.dtype(
         ("posts", "<u4"),
         ("counted", "<u4"),  # the posts that gave evidence under these weights
         ("day", "<u4"),  # of the last post, in log time
+        ("followed", "<u4"),  # whether the last look went to a dossier
         ("recent_texts", "<u4", RECENT_POSTS),
         ("recent_ids", "<u2", RECENT_POSTS),
     ]
@@ -32,29 +30,10 @@ OUTCOMES = ("counted", *ABSTENTIONS[1:], "repeated_text", "duplicate", "edit", "
 COUNTED, REPOST, REPEATED_TEXT, DUPLICATE = map(OUTCOMES.index, ("counted", "repost", "repeated_text", "duplicate"))
 
 
-def author_key(platform: str | None, author: str) -> int:
-    return xxh3_64_intdigest(author.encode(), _seed(platform))
-
-
-def author_keys(posts: list[Post]) -> NDArray[np.uint64]:
-    return hashes([post.author for post in posts], map(_seed, [post.platform for post in posts]))
-
-
-@lru_cache(maxsize=1024)
-def _seed(platform: str | None) -> int:
-    return xxh3_64_intdigest((platform or "").encode())
-
-
-def hashes(names: list[str], *seeds: Iterable[int]) -> NDArray[np.uint64]:
-    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, names), *seeds), np.uint64, len(names))
-
-
-def score_posts(posts: list[Post], model: Model) -> tuple[PostScores, NDArray[np.uint8]]:
+def score_posts(batch: Columns, model: Model) -> tuple[PostScores, NDArray[np.uint8]]:
     """The scores, and each post's outcome as far as the post alone decides it."""
-    scored = model.score([post.text for post in posts])
-    outcomes = scored.abstention.copy()
-    outcomes[[i for i, post in enumerate(posts) if post.is_repost or post.repost_of]] = REPOST
-    return scored, outcomes
+    scored = model.score(batch.texts)
+    return scored, np.where(batch.is_repost, np.uint8(REPOST), scored.abstention)
 
 
 class Looks(NamedTuple):
@@ -85,17 +64,19 @@ class AuthorTable:
         self.changed = np.zeros(0, np.bool_)
         self._index = np.full(1, -1, np.int32)
 
-    def count(self, posts: list[Post], model: Model, day: int) -> Tally:
+    def count(self, batch: Columns, model: Model, day: int) -> Tally:
         """Scores new posts and adds them to their authors' rows, one after another."""
-        scored, outcomes = score_posts(posts, model)
-        keys = author_keys(posts)
-        ids = hashes([post.id for post in posts]).astype(np.uint16)
-        slots = self.claim(keys, model.width)
+        scored, outcomes = score_posts(batch, model)
+        slots, ids = self.claim(batch.author, model.width), batch.post.astype(np.uint16)
         seen, counted = _admit(self.rows, slots, scored.fingerprint, ids, outcomes, weights_tag(model), day)
         at = np.flatnonzero(outcomes == COUNTED)
         running = model.accumulate(self.sums, slots[at], counted[at], scored.features[at])
         risk, group = model.judge(running, counted[at])
         return Tally(slots, outcomes, Looks(at, slots[at], seen[at], counted[at], risk, group, scored.scores[at]))
+
+    def follow(self, slots: NDArray[np.int64], wanted: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """Which of these looks are wanted, or are their author's first since one that was."""
+        return np.flatnonzero(_follow(self.rows, slots, wanted))
 
     def standing(self, slots: NDArray[np.int64], model: Model) -> tuple[NDArray, NDArray, NDArray]:
         """Counted posts, risk and closest group. Sums made by other weights count for nothing: group -1."""
@@ -183,6 +164,15 @@ def _claim(index: NDArray[np.int32], rows: Rows, keys: NDArray[np.uint64], size:
             size += 1
         slots[i] = index[place]
     return slots, size
+
+
+@numba.njit(cache=True)
+def _follow(rows: Rows, slots: NDArray[np.int64], wanted: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    chosen = wanted.copy()
+    for i, slot in enumerate(slots):
+        chosen[i] |= rows[slot].followed != 0
+        rows[slot].followed = wanted[i]
+    return chosen
 
 
 @numba.njit(cache=True)

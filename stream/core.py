@@ -3,8 +3,8 @@
 The state after a log is the same however that log is cut into batches, which is what makes a replay safe.
 """
 
-from collections.abc import Callable
-from itertools import compress
+from collections.abc import Callable, Iterator
+from itertools import compress, islice
 from typing import assert_never
 
 import numpy as np
@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from ..connectors.post import Post
 from ..models import Model
 from .alerts import Alert, moment, stable_id
-from .authors import DUPLICATE, Looks, author_key
+from .authors import DUPLICATE, Looks
 from .budget import Budget, share_of
 from .campaigns.stage import Stage
+from .columns import Columns, author_key
 from .controls import Ask, Configure, Control, Erase, Rule, Ruling, Tick
 from .dossier import Dossier, mark_spans
 from .effects import Effects
@@ -25,6 +26,8 @@ from .state import State
 
 MAX_PLATFORMS = 256  # that a lookup without a platform tries
 _NO_RULING = Ruling()
+# The post's place in its batch, the author's key, their posts, those counted, risk, group, and the post's score.
+Look = tuple[int, int, int, int, float, int, float]
 
 
 class Core:
@@ -52,26 +55,22 @@ class Core:
 
     def apply(self, posts: list[Post], times: NDArray[np.float64], effects: Effects) -> None:
         """The second step, for the new posts and their rising log times."""
-        self._note_origins(posts, times)
-        changes = [at for at, post in enumerate(posts) if post.op != "create"]
-        created = np.delete(np.arange(len(posts)), changes)
-        counted, model = [posts[at] for at in created] if changes else posts, self.model
+        batch, model = Columns.of(posts), self.model
+        self._note_origins(batch, times)
+        created, changes = np.flatnonzero(~batch.is_change), np.flatnonzero(batch.is_change).tolist()
+        counted = batch.where(~batch.is_change)
         _, outcomes, looks = self.state.authors.count(counted, model, self.state.day)
         effects.note(counted, outcomes, looks.scores)
-        events = self._notable(looks, created)
+        places, notable = self._notable(looks, counted.author[looks.post], created[looks.post])
+        stamps = times.tolist()
         # A deletion must meet the dossier as it stood at that point of the log.
-        events += [(at, None) for at in changes]
-        stamps, marked = times.tolist(), len(effects.alerts)
-        for at, look in sorted(events) if changes else events:
-            if look:
-                self._follow(posts[at], stamps[at], model, effects, *look)
-            else:
-                _mark(model, effects.alerts[marked:])
-                self._change(posts[at], stamps[at], effects)
-                marked = len(effects.alerts)
-        _mark(model, effects.alerts[marked:])
-        new = np.delete(np.arange(len(posts)), created[outcomes == DUPLICATE])
-        Stage(self, effects).see(posts if len(new) == len(posts) else [posts[at] for at in new], times[new])
+        for at, earlier in zip(changes, np.diff(places.searchsorted(changes), prepend=0).tolist(), strict=True):
+            self._follow(islice(notable, earlier), posts, stamps, model, effects)
+            self._change(posts[at], stamps[at], effects)
+        self._follow(notable, posts, stamps, model, effects)
+        is_new = batch.is_change.copy()
+        is_new[created] = outcomes != DUPLICATE
+        Stage(self, effects).see(batch.where(is_new), times[is_new])
 
     def control(self, record: Control, time: float, effects: Effects) -> None:
         state = self.state
@@ -101,73 +100,66 @@ class Core:
             return sorted({*known, *(dossier.platform for dossier in self.state.dossiers.values())})
         return known
 
-    def _note_origins(self, posts: list[Post], times: NDArray[np.float64]) -> None:
-        header = self.state.header
-        for platform in dict.fromkeys([post.platform or "" for post in posts]):
-            if platform not in header.platforms and len(header.platforms) < MAX_PLATFORMS:
-                header.platforms.append(platform)
+    def _note_origins(self, batch: Columns, times: NDArray[np.float64]) -> None:
+        header, posts = self.state.header, batch.posts
+        for platform in batch.platforms:
+            if (platform or "") not in header.platforms and len(header.platforms) < MAX_PLATFORMS:
+                header.platforms.append(platform or "")
         if header.budget.since is None and any(post.is_live for post in {post.feed: post for post in posts}.values()):
             header.budget.since = next(float(times[at]) for at, post in enumerate(posts) if post.is_live)
 
-    def _notable(self, looks: Looks, places: NDArray[np.int64]) -> list[tuple[int, tuple | None]]:
-        """The few looks that may touch a dossier, each with its post's place in the batch."""
-        state, model = self.state, self.model
-        keys = state.authors.rows["key"][looks.slot]
-        risen = set(keys[looks.risk >= model.watch_level].tolist())
-        dossiers, rulings = state.dossiers, state.rulings
-        chosen = [at for at, key in enumerate(keys.tolist()) if key in risen or key in dossiers or key in rulings]
-        group = looks.group[chosen]
-        columns = keys[chosen], looks.posts[chosen], looks.counted[chosen], looks.risk[chosen], group
-        details = zip(*(column.tolist() for column in (*columns, looks.scores[chosen, group])), strict=True)
-        return list(zip(places[looks.post[chosen]].tolist(), details, strict=True))
+    def _notable(self, looks: Looks, keys: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, Iterator[Look]]:
+        """The few looks that may touch a dossier, and their posts' places in the batch."""
+        wanted, rulings = looks.risk >= self.model.watch_level, self.state.rulings
+        if rulings:
+            wanted |= np.fromiter(map(rulings.__contains__, keys.tolist()), np.bool_, len(keys))
+        chosen = self.state.authors.follow(looks.slot, wanted)
+        columns = [column[chosen] for column in (places, keys, looks.posts, looks.counted, looks.risk, looks.group)]
+        columns.append(looks.scores[chosen, looks.group[chosen]])
+        return columns[0], zip(*(column.tolist() for column in columns), strict=True)
 
     def _follow(
-        self,
-        post: Post,
-        time: float,
-        model: Model,
-        effects: Effects,
-        key: int,
-        posts: int,
-        counted: int,
-        risk: float,
-        group: int,
-        score: float,
+        self, looks: Iterator[Look], posts: list[Post], times: list[float], model: Model, effects: Effects
     ) -> None:
-        dossiers, ruling = self.state.dossiers, self.state.rulings.get(key, _NO_RULING)
-        dossier, suspect = dossiers.get(key), risk >= model.watch_level and not ruling.allowed
-        if dossier and dossier.history and (counted == 1 or not (suspect or ruling.watched)):
-            dossier.end_episode()
-            dossiers.put(key, None if dossier.is_empty() else dossier)
-        if not (suspect or ruling.watched):
-            return
-        dossier = dossier or Dossier(post.platform or "")
-        dossier.add(post, time, score, risk)
-        dossiers.put(key, dossier)
+        dossiers, rulings, raised = self.state.dossiers, self.state.rulings, []
+        for at, key, seen, counted, risk, group, score in looks:
+            dossier, ruling = dossiers.get(key), rulings.get(key, _NO_RULING)
+            is_followed = ruling.watched or (risk >= model.watch_level and not ruling.allowed)
+            if dossier and (counted == 1 or not is_followed):
+                dossiers.put(key, dossier := dossier.after_episode())
+            if not is_followed:
+                continue
+            post, time = posts[at], times[at]
+            dossier = dossier or Dossier(post.platform or "")
+            dossier.add(post, time, score, risk)
+            dossiers.put(key, dossier)
 
-        name = model.groups[group]
-        if risk < model.threshold or counted < model.min_posts or name in dossier.episode or ruling.silences(name):
-            return
-        calibrated = model.calibrated and (not post.is_live or post.platform in model.calibrated_platforms)
-        if post.is_live and not calibrated and not self._within_budget(key, risk, time):
-            effects.held += 1
-            return
-        alert = Alert(
-            id=stable_id(post.platform or None, post.author, name, model.weights_id, post.id),
-            platform=post.platform or None,
-            author=post.author,
-            handle=dossier.handle,
-            group=name,
-            risk=risk,
-            posts=posts,
-            model=model.id,
-            calibrated=calibrated,
-            created_at=moment(time),
-            evidence=[exhibit.evidence() for exhibit in dossier.strongest()],
-        )
-        dossier.episode.append(name)
-        dossier.alerts.append(alert)
-        effects.alerts.append(alert)
+            name = model.groups[group]
+            if risk < model.threshold or counted < model.min_posts or name in dossier.episode or ruling.silences(name):
+                continue
+            calibrated = model.calibrated and (not post.is_live or post.platform in model.calibrated_platforms)
+            if post.is_live and not calibrated and not self._within_budget(key, risk, time):
+                effects.held += 1
+                continue
+            alert = Alert(
+                id=stable_id(post.platform or None, post.author, name, model.weights_id, post.id),
+                platform=post.platform or None,
+                author=post.author,
+                handle=dossier.handle,
+                group=name,
+                risk=risk,
+                posts=seen,
+                model=model.id,
+                calibrated=calibrated,
+                created_at=moment(time),
+                evidence=[exhibit.evidence() for exhibit in dossier.filed().strongest()],
+            )
+            dossier.episode += (name,)
+            dossier.alerts += (alert,)
+            raised.append(alert)
+        if raised:
+            mark_spans(model, [(alert.group, alert.evidence) for alert in raised])
+            effects.alerts += raised
 
     def _within_budget(self, key: int, risk: float, time: float) -> bool:
         header = self.state.header
@@ -186,12 +178,11 @@ class Core:
         before = self.state.rulings.get(key, _NO_RULING)
         self.state.rulings.put(key, None if ruling == _NO_RULING else ruling)
         if dossier := self.state.dossiers.get(key):
-            for at, alert in enumerate(dossier.alerts):
+            for alert in dossier.alerts:
                 if ruling.silences(alert.group) and not before.silences(alert.group):
                     effects.alerts.append(alert.retraction(self.state.header.clock))
                 elif before.silences(alert.group) and not ruling.silences(alert.group):
-                    dossier.alerts[at] = alert.revised()
-                    effects.alerts.append(dossier.alerts[at])
+                    effects.alerts += dossier.revise([alert.revised()])
             self.state.dossiers.put(key, dossier)
 
     def _erase(self, key: int, effects: Effects) -> None:
@@ -204,7 +195,3 @@ class Core:
         state.header.budget.peaks.pop(key, None)
         Stage(self, effects).erase(key)
         state.needs_whole = True  # lets go of the checkpoints that hold the text
-
-
-def _mark(model: Model, alerts: list[Alert]) -> None:
-    mark_spans(model, [(alert.group, alert.evidence) for alert in alerts])

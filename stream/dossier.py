@@ -22,6 +22,7 @@ class Exhibit(msgspec.Struct, array_like=True, gc=False):
     created_at: datetime | None
     captured: float
     score: float
+    risk: float  # the author's, after this post
     digest: str | None = None  # takes the text's place once it is deleted
 
     def evidence(self) -> Evidence:
@@ -33,9 +34,12 @@ class Exhibit(msgspec.Struct, array_like=True, gc=False):
         return self.digest or sha256((self.text or "").encode()).hexdigest()
 
 
-def _in_utc(claimed: datetime | None) -> datetime | None:
+_encode, _decode_exhibit = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Exhibit).decode
+
+
+def _in_utc(claimed: datetime) -> datetime | None:
     """As a checkpoint restores it. The ends of the calendar overflow there, and no real post has them."""
-    if claimed is None or not 1 < claimed.year < 9999:
+    if not 1 < claimed.year < 9999:
         return None
     return claimed.astimezone(UTC) if claimed.tzinfo else claimed.replace(tzinfo=UTC)
 
@@ -49,60 +53,70 @@ def mark_spans(model: Model, cases: Iterable[tuple[str | None, list[Evidence]]])
             post.spans = spans
 
 
-class Dossier(msgspec.Struct, array_like=True, gc=False):
+class Dossier(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+    """Most end unread, so new posts wait encoded. Read `exhibits` and `history` only from one that is `filed`."""
+
     platform: str = ""
+    unfiled: tuple[bytes, ...] = ()
     handle: str | None = None
-    exhibits: list[Exhibit] = []  # strongest first
-    history: list[tuple[float, float]] = []  # log time and risk
-    episode: list[str] = []  # the groups alerted on since risk last rose above the watch level
-    alerts: list[Alert] = []
+    exhibits: tuple[Exhibit, ...] = ()  # strongest first
+    history: tuple[tuple[float, float], ...] = ()  # log time and risk
+    episode: tuple[str, ...] = ()  # the groups alerted on since risk last rose above the watch level
+    alerts: tuple[Alert, ...] = ()
 
     def add(self, post: Post, time: float, score: float, risk: float) -> None:
         self.handle = post.handle or self.handle
-        self.history.append((time, risk))
-        if len(self.history) > HISTORY:
-            del self.history[1::2]  # older looks thin out, so the whole course stays in view
-            self.history[-1] = time, risk
-        exhibits = self.exhibits
-        if (
-            len(exhibits) < STRONGEST + AGAINST
-            or not exhibits[STRONGEST].score <= score <= exhibits[STRONGEST - 1].score
-        ):
-            exhibits.append(Exhibit(post.id, post.text, post.url, _in_utc(post.created_at), time, score))
-            exhibits.sort(key=attrgetter("score"), reverse=True)
-            del exhibits[STRONGEST:-AGAINST]
+        created_at = post.created_at and _in_utc(post.created_at)
+        self.unfiled += (_encode((post.id, post.text, post.url, created_at, time, score, risk)),)
+        if len(self.unfiled) > STRONGEST + AGAINST:
+            self.filed()
 
-    def strongest(self) -> list[Exhibit]:
+    def filed(self) -> "Dossier":
+        new, history = [*map(_decode_exhibit, self.unfiled)], list(self.history)
+        for exhibit in new:
+            history.append((exhibit.captured, exhibit.risk))
+            if len(history) > HISTORY:
+                del history[1::2]  # older looks thin out, so the whole course stays in view
+        exhibits = sorted([*self.exhibits, *new], key=attrgetter("score"), reverse=True)
+        del exhibits[STRONGEST:-AGAINST]
+        self.unfiled, self.exhibits, self.history = (), tuple(exhibits), tuple(history)
+        return self
+
+    def strongest(self) -> tuple[Exhibit, ...]:
         return self.exhibits[:STRONGEST]
 
-    def against(self) -> list[Exhibit]:
+    def against(self) -> tuple[Exhibit, ...]:
         return self.exhibits[STRONGEST:][::-1]
 
-    def end_episode(self) -> None:
-        self.exhibits, self.history, self.episode = [], [], []
+    def after_episode(self) -> "Dossier | None":
+        return Dossier(self.platform, handle=self.handle, alerts=self.alerts) if self.alerts else None
+
+    def revise(self, revised: list[Alert]) -> list[Alert]:
+        latest = {alert.id: alert for alert in revised}
+        self.alerts = tuple(latest.get(alert.id, alert) for alert in self.alerts)
+        return revised
 
     def delete_text(self, post_id: str) -> list[Alert]:
         """Forgets one post's text, and returns the alerts revised to go without it."""
-        for exhibit in self.exhibits:
+        for exhibit in self.filed().exhibits:
             if exhibit.id == post_id:
                 exhibit.digest, exhibit.text = exhibit.sha256(), None
         revised = []
-        for at, alert in enumerate(self.alerts):
+        for alert in self.alerts:
             evidence = [replace(each, text=None, spans=[]) if each.id == post_id else each for each in alert.evidence]
             if evidence != alert.evidence:
-                self.alerts[at] = alert.revised(evidence=evidence)
-                revised.append(self.alerts[at])
-        return revised
+                revised.append(alert.revised(evidence=evidence))
+        return self.revise(revised)
 
     def expire(self, before: float) -> list[Alert]:
         """Returns the alerts that it lets go of."""
         expired = [alert for alert in self.alerts if alert.created_at.timestamp() < before]
-        self.exhibits = [exhibit for exhibit in self.exhibits if exhibit.captured >= before]
-        self.history = [look for look in self.history if look[0] >= before]
+        self.exhibits = tuple(exhibit for exhibit in self.filed().exhibits if exhibit.captured >= before)
+        self.history = tuple(look for look in self.history if look[0] >= before)
         self.alerts = self.alerts[len(expired) :]
         # An episode outlives its alert no longer than the alerts topic does, or a live case would vanish.
-        self.episode = [group for group in self.episode if any(alert.group == group for alert in self.alerts)]
+        self.episode = tuple(group for group in self.episode if any(alert.group == group for alert in self.alerts))
         return expired
 
     def is_empty(self) -> bool:
-        return not (self.history or self.alerts)
+        return not (self.unfiled or self.history or self.alerts)

@@ -7,9 +7,9 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from ..connectors.post import Post
 from .alerts import Alert
 from .authors import OUTCOMES
+from .columns import Columns
 from .reports import Reply
 
 SCORE_BINS = 10
@@ -27,14 +27,10 @@ class Effects:
     # Posts by their best score, in the bins of the model's baseline.
     scores: NDArray[np.int64] = field(default_factory=lambda: np.zeros(SCORE_BINS, np.int64))
 
-    def note(self, posts: list[Post], outcomes: NDArray[np.uint8], scores: NDArray[np.float32]) -> None:
-        platforms = [post.platform for post in posts]
-        if len(set(platforms)) == 1:  # nearly always, and counted many times faster
-            counts = {(platforms[0], outcome): count for outcome, count in enumerate(np.bincount(outcomes).tolist())}
-        else:
-            counts = Counter(zip(platforms, outcomes.tolist(), strict=True))
-        for (platform, outcome), count in counts.items():
-            if count:
-                self.posts[platform, OUTCOMES[outcome]] += count
+    def note(self, batch: Columns, outcomes: NDArray[np.uint8], scores: NDArray[np.float32]) -> None:
+        counts = np.bincount(batch.platform * len(OUTCOMES) + outcomes)
+        for cell in np.flatnonzero(counts).tolist():
+            platform, outcome = divmod(cell, len(OUTCOMES))
+            self.posts[batch.platforms[platform], OUTCOMES[outcome]] += int(counts[cell])
         bins = (reduce(np.maximum, scores.T) + 100) * (SCORE_BINS / 200)
         self.scores += np.bincount(bins.astype(np.int64).clip(0, SCORE_BINS - 1), minlength=SCORE_BINS)

@@ -9,6 +9,7 @@ import numpy as np
 from ..connectors.post import Post
 from ..models import Model
 from .authors import OUTCOMES, AuthorTable, score_posts
+from .columns import Columns
 from .reports import verdict_of
 
 Row = dict[str, Any]
@@ -21,7 +22,7 @@ def score_by_author(batches: Iterable[list[Post]], model: Model) -> Iterator[Row
     platforms: list[str | None] = []
     for batch in batches:
         posts = [post for post in batch if post.op == "create"]
-        slots, _, looks = table.count(posts, model, day=0)
+        slots, _, looks = table.count(Columns.of(posts), model, day=0)
         flagged.update(looks.slot[(looks.risk >= model.threshold) & (looks.counted >= model.min_posts)].tolist())
         # Slots are handed out in order, so a new author's first post is one that raises the highest slot.
         firsts = list(compress(posts, (np.diff(np.maximum.accumulate(np.r_[len(authors) - 1, slots])) > 0).tolist()))
@@ -46,7 +47,7 @@ def score_by_author(batches: Iterable[list[Post]], model: Model) -> Iterator[Row
 def score_by_post(batches: Iterable[list[Post]], model: Model) -> Iterator[Row]:
     labels = (*model.groups, "ordinary")
     for posts in batches:
-        scored, outcomes = score_posts(posts, model)
+        scored, outcomes = score_posts(Columns.of(posts), model)
         scores = scored.scores.astype(np.float64).round(1).tolist()
         for post, outcome, label, own in zip(posts, outcomes.tolist(), scored.label.tolist(), scores, strict=True):
             row = {"id": post.id, "author": post.author}

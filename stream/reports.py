@@ -1,5 +1,6 @@
 """One author's evidence and verdict, flagged or not."""
 
+from copy import copy
 from datetime import datetime
 from typing import Literal
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from ..models import Model
 from .alerts import Evidence, encode, moment
-from .authors import author_key
+from .columns import author_key
 from .controls import Ruling
 from .dossier import Dossier, mark_spans
 from .state import State
@@ -62,7 +63,7 @@ def report_on(platform: str, author: str, state: State, model: Model) -> AuthorR
         return None
     counted, risk, group = (values.item() for values in state.authors.standing(np.array([slot]), model))
     posts = int(state.authors.rows["posts"][slot])
-    dossier, ruling = state.dossiers.get(key, Dossier()), state.rulings.get(key, Ruling())
+    dossier, ruling = copy(state.dossiers.get(key, Dossier())).filed(), state.rulings.get(key, Ruling())
     alerts = [alert.id for alert in dossier.alerts if not ruling.silences(alert.group)]
     shown = dossier if counted else Dossier()  # posts scored by other weights are not evidence
     group_name = model.groups[group] if counted else None

@@ -8,17 +8,19 @@ _SEED, _MIX, _LOW_32 = 0x9747B28C, 0x5BD1E995, 0xFFFFFFFF
 
 
 def partitions_of(authors: list[str], partitions: int) -> NDArray[np.int64]:
-    keys = list(map(str.encode, authors))
-    lengths = np.fromiter(map(len, keys), np.int64, len(keys))
-    return (_murmur2(np.frombuffer(b"".join(keys), np.uint8), lengths) & 0x7FFFFFFF) % partitions
+    keys = np.frombuffer("".join(authors).encode(), np.uint8)
+    return (_murmur2(keys, np.fromiter(map(len, authors), np.int64, len(authors))) & 0x7FFFFFFF) % partitions
 
 
 @numba.njit(cache=True)
-def _murmur2(data: NDArray[np.uint8], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
+def _murmur2(data: NDArray[np.uint8], characters: NDArray[np.int64]) -> NDArray[np.int64]:
     """kafka-python's own costs more per key than scoring a post does."""
-    hashes, start = np.empty(len(lengths), np.int64), 0
-    for key, length in enumerate(lengths):
-        value, end = _SEED ^ length, start + length
+    hashes, start = np.empty(len(characters), np.int64), 0
+    for key, count in enumerate(characters):
+        end = start
+        for _ in range(count):
+            end += 1 + (data[end] >= 0xC0) + (data[end] >= 0xE0) + (data[end] >= 0xF0)  # a character of UTF-8
+        value = _SEED ^ (end - start)
         for at in range(start, end, 4):
             word = 0
             for byte in range(min(4, end - at)):

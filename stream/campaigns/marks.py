@@ -9,13 +9,13 @@ from numba import njit
 from xxhash import xxh3_64_intdigest
 
 from ...connectors.post import Post
-from ..authors import author_keys, hashes
+from ..columns import Columns
 from ..forwarding import is_from_file
 from .words import BANDS, prints_of
 
 KINDS = "text", "link", "repost"
 TEXT, LINK, REPOST = range(len(KINDS))
-AUTHOR, POST = range(2)  # the columns of `identify`
+AUTHOR, POST = range(2)  # the columns of `keys_of`
 MARK = np.dtype(
     [
         ("key", "<u8"),  # marks meet when it is equal
@@ -34,10 +34,8 @@ Rows = Any  # a structured array, whose fields numba reads as attributes
 _LAST_TIME = 2**32 - 1
 
 
-def identify(posts: list[Post]) -> np.ndarray:
-    """A row of author key and post key for each."""
-    authors = author_keys(posts)
-    return np.column_stack([authors, hashes([post.id for post in posts]) ^ authors])
+def keys_of(batch: Columns) -> np.ndarray:
+    return np.column_stack([batch.author, batch.post])
 
 
 def time_of(post: Post, arrival: float | None) -> float:

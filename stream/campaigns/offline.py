@@ -10,9 +10,10 @@ import numpy as np
 from ...connectors.post import Post
 from ...models import Model
 from ..alerts import Alert
+from ..columns import Columns
 from .alerting import alert_on
 from .linking import Linker
-from .marks import MARK, identify, marks_of
+from .marks import MARK, keys_of, marks_of
 from .matching import DUE, matches_on
 from .recent import Recent, Shelf
 from .tape import Tape
@@ -26,7 +27,7 @@ def campaigns_in(batches: Iterable[list[Post]], model: Model) -> list[Alert]:
     """The largest first. The order of the posts does not matter."""
     marks, shelves, linker, now, is_timed = Tape(MARK), Recent(), Linker(), time.time(), False
     for number, posts in enumerate(batches):
-        keys, is_timed = identify(posts), is_timed or any(post.created_at for post in posts)
+        keys, is_timed = keys_of(Columns.of(posts)), is_timed or any(post.created_at for post in posts)
         marks.append(marks_of(posts, keys, repeat(None), model.post_level.alphabet), stamp=0)
         shelves[number] = Shelf.of(posts, keys, now)
     if not is_timed:

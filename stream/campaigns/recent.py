@@ -10,11 +10,13 @@ import numpy as np
 
 from ...connectors.post import Post
 from ..alerts import Member
+from ..columns import Columns
 from ..ledger import Ledger
 from .campaign import Quote
-from .marks import AUTHOR, POST, time_of
+from .marks import AUTHOR, POST, keys_of, time_of
 
 KEPT_SECONDS = 7_200
+_SHELF_POSTS, _SHELF_CHARACTERS = 4_096, 1_000_000
 # JSON, since MessagePack cannot hold every time that a post may claim.
 encode_posts, decode_posts = msgspec.json.encode, msgspec.json.Decoder(list[Post]).decode
 _split = msgspec.json.Decoder(list[msgspec.Raw]).decode
@@ -43,6 +45,31 @@ class Shelf(msgspec.Struct, array_like=True, gc=False):
     @classmethod
     def of(cls, posts: list[Post], keys: np.ndarray, time: float) -> "Shelf":
         return cls(time, keys.tobytes(), encode_posts(posts))
+
+
+class OpenShelf:
+    """The posts whose marks have not been sent yet."""
+
+    def __init__(self) -> None:
+        self.posts: list[Post] = []
+        self.arrivals: list[float] = []
+        self.keys = np.empty((0, 2), np.uint64)
+        self._characters = 0
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.posts) == _SHELF_POSTS or self._characters >= _SHELF_CHARACTERS
+
+    def fill(self, batch: Columns, times: np.ndarray, start: int, end: int) -> int:
+        """Takes as many of these posts as fit, and returns where it stopped."""
+        texts = batch.texts[start : min(end, start + _SHELF_POSTS - len(self.posts))]
+        sizes = np.fromiter(map(len, texts), np.int64, len(texts)).cumsum() + self._characters
+        stop = start + min(int(sizes.searchsorted(_SHELF_CHARACTERS)) + 1, len(texts))
+        self.posts += batch.posts[start:stop]
+        self.arrivals += times[start:stop].tolist()
+        self.keys = np.concatenate([self.keys, keys_of(batch)[start:stop]])
+        self._characters = int(sizes[stop - start - 1])
+        return stop
 
 
 class Recent(Ledger[int, Shelf]):

@@ -12,12 +12,13 @@ import numpy as np
 
 from ...connectors.post import Post
 from ..budget import DAY
+from ..columns import Columns
 from ..effects import Effects
 from .alerting import due_alerts
-from .marks import AUTHOR, MARK, POST, identify, marks_of
+from .marks import AUTHOR, MARK, POST, keys_of, marks_of
 from .matching import MATCH, matches_on
 from .messages import Body, Deleted, Erased, Marks, Matches, Message, encode_message
-from .recent import Found, Shelf, Wanted, member_of
+from .recent import Found, OpenShelf, Shelf, Wanted, member_of
 from .state import ROUND_SECONDS
 from .tape import take
 
@@ -27,8 +28,7 @@ if TYPE_CHECKING:
 LINKING_PARTITION = 0
 KEPT_ROUNDS = 3_600 // ROUND_SECONDS
 MAX_MARKS, MAX_RECENT_BYTES = 1_000_000, 64_000_000  # over all partitions
-_SHELF_POSTS, _MATCHES_AT_ONCE, _NAMES_AT_ONCE = 4_096, 20_000, 100
-_SHELF_CHARACTERS = 1_000_000
+_MATCHES_AT_ONCE, _NAMES_AT_ONCE = 20_000, 100
 _MAX_SHELF_ROUNDS, _NUMBERS_PER_ROUND, _ALL_ROUNDS = 150, 2**24, 2**32 - 1
 
 
@@ -38,42 +38,38 @@ class Stage:
         self._on, self._progress = core.state.header.settings.campaigns, self._own.progress
         self._now = core.state.header.clock
 
-    def see(self, posts: list[Post], times: np.ndarray) -> None:
+    def see(self, batch: Columns, times: np.ndarray) -> None:
         """Takes new posts of this partition's authors, with their rising log times."""
         if not self._on:
-            self._pass_on_deletions(posts)
+            self._pass_on_deletions(batch)
             return
         own, turns = self._own, np.flatnonzero(np.diff(times // ROUND_SECONDS, prepend=-1)).tolist()
-        for start, end in pairwise([*turns, len(posts)]):
+        for start, end in pairwise([*turns, len(times)]):
             self._advance(float(times[start]))
             while start < end:
-                shelved = own.posts + posts[start : min(end, start + _SHELF_POSTS - len(own.posts))]
-                sizes = np.cumsum([len(post.text) for post in shelved])
-                stop = start + min(int(sizes.searchsorted(_SHELF_CHARACTERS)) + 1, len(shelved)) - len(own.posts)
-                own.posts += posts[start:stop]
-                own.arrivals += times[start:stop].tolist()
-                start, self._now = stop, own.arrivals[-1]
-                if len(own.posts) == _SHELF_POSTS or sizes[-1] >= _SHELF_CHARACTERS:
+                start = own.shelf.fill(batch, times, start, end)
+                self._now = own.shelf.arrivals[-1]
+                if own.shelf.is_full:
                     self._close_shelf()
 
     def tick(self) -> None:
         if self._on:
             self._advance(self._now)
         else:
-            self._own.posts, self._own.arrivals = [], []
+            self._own.shelf = OpenShelf()
             self._own.recent.trim(self._now, max_bytes=0)
             self._own.marks.drop(len(self._own.marks))
             self._announce()
 
     def finish(self) -> None:
         """For the only partition, which has no other to wait for."""
-        if self._own.posts:
+        if self._own.shelf.posts:
             self._close_shelf()
             self._settle(_ALL_ROUNDS)
         self._announce()
 
     def erase(self, author: int) -> None:
-        if self._own.posts:
+        if self._own.shelf.posts:
             self._close_shelf()
         self._own.recent.forget(AUTHOR, np.array([author], np.uint64))
         self._own.members.put(author, None)
@@ -105,10 +101,10 @@ class Stage:
 
     def _close_shelf(self) -> None:
         own, core = self._own, self._core
-        posts, arrivals, own.posts, own.arrivals = own.posts, own.arrivals or [self._now], [], []
+        posts, keys, arrivals = own.shelf.posts, own.shelf.keys, own.shelf.arrivals or [self._now]
+        own.shelf = OpenShelf()
         self._progress.closed, marks = self._round, np.empty(0, MARK)
         if posts:
-            keys = identify(posts)
             self._progress.shelves += 1
             own.recent.put(self._progress.shelves, Shelf.of(posts, keys, arrivals[-1]))
             if deleted := [at for at, post in enumerate(posts) if post.op == "delete"]:
@@ -122,9 +118,10 @@ class Stage:
         for to in range(core.partitions):
             self._send(to, Marks(take(marks, np.flatnonzero(owners == to)).tobytes(), round_, self._round))
 
-    def _pass_on_deletions(self, posts: list[Post]) -> None:
-        if self._own.members and (deletions := [post for post in posts if post.op == "delete"]):
-            self._follow_members(deletions, identify(deletions))
+    def _pass_on_deletions(self, batch: Columns) -> None:
+        if self._own.members:
+            deletions = batch.where(np.array([post.op == "delete" for post in batch.posts], np.bool_))
+            self._follow_members(deletions.posts, keys_of(deletions))
 
     def _follow_members(self, posts: list[Post], keys: np.ndarray) -> None:
         members = self._own.members

@@ -3,13 +3,13 @@
 import msgspec
 import numpy as np
 
-from ...connectors.post import Post
+from ..columns import Columns
 from ..ledger import Ledger
 from .campaign import Campaign
 from .linking import Linker
 from .marks import MARK
 from .matching import DUE, SETTLED, WAITING
-from .recent import Recent, Shelf, decode_posts, encode_posts
+from .recent import OpenShelf, Recent, Shelf, decode_posts, encode_posts
 from .tape import Stretch, Tape
 
 ROUND_SECONDS = 2
@@ -43,8 +43,7 @@ class CampaignState:
     def __init__(self) -> None:
         self.progress = Progress()
         # For this partition's authors:
-        self.posts: list[Post] = []  # the open shelf
-        self.arrivals: list[float] = []
+        self.shelf = OpenShelf()
         self.recent = Recent()
         self.members: Ledger[int, tuple[int, bool]] = Ledger()  # the day when last asked for, and if still unnamed
         # For its share of the keys:
@@ -62,7 +61,7 @@ class CampaignState:
 
     def is_waiting(self) -> bool:
         """Whether there is work that only the passing of log time will bring on."""
-        return bool(self.posts or self.linker.news or self.standing(0).any())
+        return bool(self.shelf.posts or self.linker.news or self.standing(0).any())
 
     def expire(self, first_day: int) -> None:
         self.linker.expire(first_day)
@@ -72,7 +71,7 @@ class CampaignState:
     def stored(self, whole: bool) -> StoredCampaigns:
         linker = self.linker
         stored = StoredCampaigns(
-            *(self.progress, encode_posts(self.posts), self.arrivals),
+            *(self.progress, encode_posts(self.shelf.posts), self.shelf.arrivals),
             *(self.recent.entries(whole), self.members.entries(whole)),
             *(self.marks.stretch(whole), linker.matches.stretch(whole)),
             *(linker.campaigns.entries(whole), list(linker.news)),
@@ -81,7 +80,9 @@ class CampaignState:
         return stored
 
     def restore(self, stored: StoredCampaigns) -> None:
-        self.progress, self.posts, self.arrivals = stored.progress, decode_posts(stored.posts), stored.arrivals
+        self.progress, self.shelf = stored.progress, OpenShelf()
+        if posts := decode_posts(stored.posts):
+            self.shelf.fill(Columns.of(posts), np.array(stored.arrivals), 0, len(posts))
         self.recent.lay(dict(sorted(stored.recent.items())))
         self.members.lay(stored.members)
         self.marks.restore(stored.marks)

@@ -14,10 +14,11 @@ from support.traffic import bundled, write_posts
 from trollwatch.connectors.files import read_posts
 from trollwatch.connectors.post import Post
 from trollwatch.connectors.synthetic import SyntheticSource
-from trollwatch.stream.campaigns.marks import MARK, identify, marks_of
+from trollwatch.stream.campaigns.marks import MARK, keys_of, marks_of
 from trollwatch.stream.campaigns.matching import DUE, MAX_CROWD, matches_on
 from trollwatch.stream.campaigns.offline import campaigns_in
 from trollwatch.stream.campaigns.tape import Tape
+from trollwatch.stream.columns import Columns
 
 
 def found(posts):
@@ -85,7 +86,7 @@ def test_the_same_few_reposts_in_a_crowd_are_no_campaign():
 
 def test_a_text_by_100_000_accounts_makes_no_more_matches_than_one_by_50():
     posts, tape = [Post(str(n), str(n), sentence(0), created_at=at(n % 200)) for n in range(100_000)], Tape(MARK)
-    tape.append(marks_of(posts, identify(posts), [None] * len(posts), bundled().post_level.alphabet))
+    tape.append(marks_of(posts, keys_of(Columns.of(posts)), [None] * len(posts), bundled().post_level.alphabet))
     assert len(matches_on(tape, np.full(len(tape), DUE, np.uint8))) == MAX_CROWD * (MAX_CROWD - 1) // 2
 
 

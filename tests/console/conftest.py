@@ -24,7 +24,9 @@ def serve(tmp_path):
     """Starts the real runner and console in this process."""
 
     def start(access=None, model=BUNDLED_MODEL, loading=False):
-        runner = stack.enter_context(closing(Runner(tmp_path, ModelFile(model), Settings("", campaigns=True), lambda _: None)))
+        runner = stack.enter_context(
+            closing(Runner(tmp_path, ModelFile(model), Settings("", campaigns=True), lambda _: None))
+        )
         backend, tap = stack.enter_context(closing(FolderBackend(tmp_path, runner))), SinkTap(runner)
         console, listener = Console(Desk(backend, flood_cap=5), tap), socket.create_server(("127.0.0.1", 0))
         stack.enter_context(closing(console.desk) if loading else console.running())

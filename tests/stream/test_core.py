@@ -243,4 +243,4 @@ def test_duplicates_make_no_campaign():
 def test_long_posts_do_not_pile_up_for_the_campaign_stage():
     core = new_core(campaigns=True)
     take(core, [Post(str(number), "a", "word " * 20_000) for number in range(25)])
-    assert len(core.state.campaigns.posts) == 5
+    assert len(core.state.campaigns.shelf.posts) == 5

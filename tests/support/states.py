@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from contextlib import closing
+from copy import copy
 
 import numpy as np
 
@@ -28,7 +29,10 @@ def evidence_of(*states):
         rows, sums = state.authors.take(np.arange(state.authors.size))
         for row, own in zip(rows, sums, strict=True):
             dossier = state.dossiers.get(int(row["key"]))
-            kept = dossier and ([(each.id, each.text) for each in dossier.exhibits], [a.id for a in dossier.alerts])
+            kept = dossier and (
+                [(each.id, each.text) for each in copy(dossier).filed().exhibits],
+                [a.id for a in dossier.alerts],
+            )
             found[int(row["key"])] = int(row["posts"]), int(row["counted"]), own.tobytes(), kept
     return found
 
