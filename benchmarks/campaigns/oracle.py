@@ -17,6 +17,7 @@ from tests.support.rings import at, sentence
 from trollwatch.connectors.post import Post
 from trollwatch.models import BUNDLED_MODEL, load
 from trollwatch.stream.campaigns.stage import Stage
+from trollwatch.stream.columns import Columns
 from trollwatch.stream.controls import Settings
 from trollwatch.stream.core import Core
 from trollwatch.stream.effects import Effects
@@ -71,10 +72,10 @@ def one_text(accounts: int) -> float:
     """CPU-microseconds a post in the live stage, in batches of 2,000."""
     model, text = load(BUNDLED_MODEL), sentence(0)
     posts = [Post(str(n), str(n), text, created_at=at(n * 300 // accounts)) for n in range(accounts)]
-    core, started = Core(State(Settings(model.id)), lambda _: model), time.process_time()
+    core, started = Core(State(Settings(model.id, campaigns=True)), lambda _: model), time.process_time()
     for start in range(0, accounts, 2_000):
         stage, batch = Stage(core, Effects()), posts[start : start + 2_000]
-        stage.see(batch, np.full(len(batch), time.time()))
+        stage.see(Columns.of(batch), np.full(len(batch), time.time()))
         stage.finish()
     return (time.process_time() - started) / accounts * 1e6
 
