@@ -4,19 +4,22 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import islice
 
+import structlog
 from kafka.consumer.fetcher import ConsumerRecord
 
 from ..connectors.broker.cluster import Cluster
 from ..connectors.broker.publisher import Publisher
 from ..connectors.broker.reader import TopicReader
 from ..connectors.broker.topics import ALERTS, DECISIONS, SEGMENT_MS, trim_expired
+from ..connectors.broker.wire import UNREADABLE
 from ..stream.alerts import Alert, encode
 from ..stream.controls import Ask, Erase, Rule
 from ..stream.remote import alerts_in, ask_workers
 from ..stream.reports import AuthorReport
 from .backend import CHUNK
-from .entries import Entry, decode_entry
+from .entries import ConsoleError, Entry, decode_entry
 
+log = structlog.get_logger()
 _REPEAT_HEADER = ("trollwatch-repeat", b"1")
 
 
@@ -27,6 +30,7 @@ class KafkaBackend:
         self._readers: dict[str, TopicReader] = {}
         self._unsealed: dict[str, ConsumerRecord] = {}  # an erasure's last record, while its segment may be open
         self._emptied: str | None = None
+        self._too_new: str | None = None
 
     def close(self) -> None:
         self._stack.close()
@@ -36,10 +40,12 @@ class KafkaBackend:
             yield [self._noted(alert, record) for record in records for alert in alerts_in([record])]
 
     def entries(self) -> Iterator[list[Entry]]:
+        if self._too_new:  # the reader is past that entry, and going on would leave it out
+            raise ConsoleError(self._too_new)
         for records in self._news(DECISIONS):
             for record in records:
                 self._note(DECISIONS, record, erases=record.value is None)
-            yield [decode_entry(record.value) for record in records if record.value]
+            yield [entry for record in records if (entry := self._entry_in(record))]
 
     def record(self, entries: list[Entry]) -> None:
         self._publisher.send(DECISIONS, [{"key": entry.id.encode(), "value": encode(entry)} for entry in entries])
@@ -74,6 +80,16 @@ class KafkaBackend:
             yield records
             if len(records) < CHUNK:
                 return
+
+    def _entry_in(self, record: ConsumerRecord) -> Entry | None:
+        try:
+            return decode_entry(record.value) if record.value else None
+        except UNREADABLE:
+            log.warning("skipped a record of the decisions topic that is no entry", offset=record.offset)
+            return None
+        except ConsoleError as error:
+            self._too_new = str(error)
+            raise
 
     def _noted(self, alert: Alert, record: ConsumerRecord) -> Alert:
         if alert.kind != "retraction" and not alert.evidence:

@@ -4,13 +4,15 @@ import time
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 from support.console import alert_on
 from trollwatch.connectors.broker.cluster import Cluster
 from trollwatch.connectors.broker.publisher import Publisher
 from trollwatch.connectors.broker.reader import TopicReader
 from trollwatch.connectors.broker.topics import ALERTS, DECISIONS
-from trollwatch.console.desk import Desk
+from trollwatch.console.desk import Desk, new_entry
+from trollwatch.console.entries import ConsoleError, Subject
 from trollwatch.console.kafka_backend import KafkaBackend
 from trollwatch.stream.alerts import encode
 
@@ -50,3 +52,16 @@ def test_a_quiet_topic_gets_one_more_write_after_an_erasure_and_expired_alerts_a
             assert [record.offset for record in reader.backlog()] == [3]
         with TopicReader(cluster, DECISIONS, at={0: 1}) as reader:
             assert [record.offset for record in reader.backlog()] == [1]
+
+
+def test_junk_on_a_topic_costs_no_other_record_and_a_newer_decision_stops_the_reading(cluster):
+    entry, alert = new_entry("batch", "analyst", "watch", Subject(None, "a")), alert_on("a")
+    junk = ("text", b"junk"), ("nested", b'{"x":' + b"[" * 100_000)
+    publish(cluster, DECISIONS, 0, *junk, (entry.id, encode(entry)))
+    publish(cluster, ALERTS, 0, *junk, (alert.id, encode(alert)))
+    with closing(KafkaBackend(cluster)) as backend:
+        assert (list(backend.entries()), list(backend.alerts())) == ([[entry]], [[alert]])
+        publish(cluster, DECISIONS, 0, ("newer", encode(replace(entry, format=entry.format + 1))))
+        for _attempt in range(2):
+            with pytest.raises(ConsoleError, match="Upgrade"):
+                list(backend.entries())
