@@ -11,6 +11,7 @@ from xopen import xopen
 from ..errors import ModelError
 
 _WORD = re.compile(r"\w+|[^\w\s]")
+_FILE_ENDINGS = (".vec", ".txt", ".gz", ".bz2", ".xz", ".zst")  # so that a mistyped path is not sought on the hub
 _TABLES = ("embeddings", "embedding.weight", "word_embeddings.weight", "wte.weight")
 
 
@@ -22,7 +23,8 @@ class WordVectors:
     def load(source: str, texts: Iterable[str]) -> "WordVectors":
         """`source` is a fastText, word2vec or GloVe text file, of which only the words in `texts` are kept, or a
         hub model's name or folder."""
-        return _from_file(Path(source), texts) if Path(source).is_file() else _from_model(source)
+        path = Path(source)
+        return _from_file(path, texts) if path.is_file() or path.suffix in _FILE_ENDINGS else _from_model(source)
 
     def means(self, texts: list[str]) -> np.ndarray:
         rows = map(self._rows_of, texts)

@@ -28,6 +28,7 @@ from .writing import read_writing
 
 # An author's mean profile is doubted by this many of its standard errors.
 _DOUBT = 1.5
+_MOST_UNASKED_RATE = 0.1  # of false alarms, when the file is too small for the rate that was asked
 _UNREADABLE = "The model cannot read the language of these authors. Add --alone to save the group without it."
 _UNEXAMINED = Examination(0, 0.5, 1, 0, (0, 0), (0, 0), (0, 0), (0, 0))
 
@@ -72,6 +73,11 @@ def watching_model(
     min_posts = min(base.min_posts, min_posts_for(evidence))
     coefficients, judged = _onto_scale(base, evidence, min_posts, false_alarms)
     rate = max(false_alarms, lowest_rate(judged))
+    if rate > max(false_alarms, _MOST_UNASKED_RATE):
+        raise ModelError(
+            f"With {judged:,} authors to set its line on, the group could flag {rate:.0%} of ordinary ones. "
+            "Give a file with more authors, or a higher --false-alarms."
+        )
     sizes = {name: len(ours)}
     caveat = (
         f"The group {name} was learned from a few examples and the authors most like them, {sizes[name]} accounts in "

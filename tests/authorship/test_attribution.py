@@ -137,6 +137,7 @@ def test_posts_and_accounts_of_files_are_named(rows, run, posts_file, writers, w
     assert [(row["account"], row["author"]) for row in by_account] == [("back", "ann"), ("new", None)]
     by_post = rows("attribute", known, unknown)
     assert [(row["id"], row["closest"]) for row in by_post[:2]] == [("back-0", "ann"), ("back-1", "ann")]
+    assert "No such file" in run("attribute", known, unknown, "--vectors", "mistyped.vec").output
     assert "Give either" in run("attribute", known).output
 
 

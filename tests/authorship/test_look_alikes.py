@@ -79,6 +79,9 @@ def test_too_little_readable_text_is_explained(crowd, farm):
     examples = [farm.posts(2)]
     with pytest.raises(ModelError, match="--alone"):
         watching_model(load(BUNDLED_MODEL), "farm", examples, crowd, rank_authors(examples, crowd))
+    few = dict(list(crowd.items())[:5])
+    with pytest.raises(ModelError, match="more authors"):
+        watching_model(load(BUNDLED_MODEL), "farm", examples, few, rank_authors(examples, few), alone=True)
 
 
 def test_a_saved_model_flags_new_accounts_in_a_language_that_the_base_cannot_read(
