@@ -91,13 +91,18 @@ def watching_model(
         author_level=author_level_with(author_level, coefficients, float(odds_of(np.array(base.threshold)))),
         false_alarms=min(rate + (0 if alone else base.false_alarms), 0.99),
         baseline=baseline_of(scored, ~rest.is_repost),
-        facts=replace(base.facts, accounts=base.facts.accounts | sizes, limits=[*base.facts.limits, caveat]),
+        # The base's calibration says nothing of the new group, and would free it from the live alert budget.
+        calibrated=False,
+        calibrated_platforms=(),
+        facts=replace(
+            base.facts, accounts=base.facts.accounts | sizes, limits=[*base.facts.limits, caveat], calibration=None
+        ),
     )
     if not alone:
         return model
     accounts = {ORDINARY: rest.authors} | sizes
     facts = Card("not stated", "not stated", len(rest.texts), accounts, [], {}, {}, {}, _UNEXAMINED, [caveat], [])
-    return replace(model, min_posts=min_posts, calibrated=False, calibrated_platforms=(), facts=facts, glossary={})
+    return replace(model, min_posts=min_posts, facts=facts, glossary={})
 
 
 def _onto_scale(base: Model, evidence: Evidence, min_posts: int, rate: float) -> tuple[tuple[float, float, float], int]:

@@ -1,4 +1,5 @@
 from collections import defaultdict
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -121,9 +122,10 @@ def test_real_news_feeds_are_found(search):
 
 
 def test_an_added_group_leaves_the_others_as_they_were(search, accounts):
-    base = load(BUNDLED_MODEL)
+    base = replace(load(BUNDLED_MODEL), calibrated=True, calibrated_platforms=("bluesky",))
     model = loads(dumps(watching_model(watching_model(base, "first", *search), "second", *search)))
     assert model.groups == (*base.groups, "first", "second")
+    assert (model.calibrated, model.calibrated_platforms) == (False, ())
     timelines = [*accounts["RightTroll"][:30], *accounts["ordinary"][1::10]]
     before, after = (each.score(list(chain(*timelines))) for each in (base, model))
     assert np.array_equal(before.scores, after.scores[:, :-2])
