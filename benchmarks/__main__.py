@@ -15,7 +15,7 @@ RUNS = [
     "authorship.attribution accounts",
     "authorship.attribution accounts --posts 1",
     "authorship.look_alikes dev",
-    "authorship.look_alikes dev --draws 4 --example-posts 1",
+    "authorship.look_alikes dev --example-posts 1",
     "authorship.look_alikes dev --draws 4 --saved",
     "campaigns.oracle",
     "commands",
