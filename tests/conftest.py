@@ -3,15 +3,21 @@ import uuid
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
-from support.kafka_broker import Broker, missing_tools
+from support.kafka_broker import Broker, fetch_jars, missing_tools
 from support.needs import unavailable
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest folders first, so that the processes finish together."""
+    items.sort(key=lambda item: item.path.parent.name not in ("stream", "operations"))
 
 
 @pytest.fixture(scope="session")
@@ -26,6 +32,8 @@ def data():
 def kafka(tmp_path_factory):
     if missing := missing_tools():
         unavailable(f"a real Kafka broker needs {' and '.join(missing)}")
+    with FileLock(tmp_path_factory.getbasetemp().parent / "jars.lock"):  # each test process has its own broker
+        fetch_jars()
     broker = Broker(tmp_path_factory.mktemp("kafka"))
     yield broker
     broker.kill()
