@@ -9,7 +9,7 @@ from .budget import DAY, Budget
 from .campaigns.state import ROUND_SECONDS, CampaignState, StoredCampaigns
 from .controls import Ruling, Settings
 from .dossier import Dossier
-from .ledger import Ledger
+from .tracked import TrackedDict
 
 STATE_FORMAT = 1
 # Only a whole checkpoint records expiry and lets go of erased text. This must divide a day.
@@ -52,9 +52,9 @@ class State:
     def __init__(self, settings: Settings) -> None:
         self.header = Header(settings)
         self.authors = AuthorTable()
-        self.dossiers: Ledger[int, Dossier] = Ledger()
-        self.rulings: Ledger[int, Ruling] = Ledger()
-        self.feeds: Ledger[str, tuple[int, int]] = Ledger()  # highest sequence number, and its day
+        self.dossiers: TrackedDict[int, Dossier] = TrackedDict()
+        self.rulings: TrackedDict[int, Ruling] = TrackedDict()
+        self.feeds: TrackedDict[str, tuple[int, int]] = TrackedDict()  # highest sequence number, and its day
         self.campaigns = CampaignState()
         self.needs_whole = True
 
@@ -80,8 +80,7 @@ class State:
 
     def _expire(self, first_day: int) -> list[Alert]:
         self.authors = self.authors.active_since(first_day)
-        self.campaigns.expire(first_day)
-        emptied = []
+        emptied = self.campaigns.expire(first_day)
         for key, dossier in sorted(self.dossiers.items()):
             if expired := [alert.emptied() for alert in dossier.expire(first_day * DAY)]:
                 emptied += self.rulings.get(key, Ruling()).upheld(expired, self.day * DAY)
@@ -95,13 +94,13 @@ class State:
         """Everything, or what changed since the last checkpoint."""
         table = self.authors
         rows, sums = table.take(np.arange(table.size) if whole else np.flatnonzero(table.changed[: table.size]))
-        ledgers = self.dossiers.entries(whole), self.rulings.entries(whole), self.feeds.entries(whole)
+        tracked = self.dossiers.entries(whole), self.rulings.entries(whole), self.feeds.entries(whole)
         stored = _Stored(
             self.header,
             rows.view(np.uint8).data,
             sums.ravel().view(np.uint8).data,
             sums.shape[1],
-            *ledgers,
+            *tracked,
             self.campaigns.stored(whole),
         )
         self._forget_changes()
@@ -126,6 +125,6 @@ class State:
 
     def _forget_changes(self) -> None:
         self.authors.changed[: self.authors.size] = False
-        for ledger in self.dossiers, self.rulings, self.feeds:
-            ledger.changed.clear()
+        for each in self.dossiers, self.rulings, self.feeds:
+            each.changed.clear()
         self.needs_whole = False

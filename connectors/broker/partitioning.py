@@ -16,9 +16,10 @@ def partitions_of(authors: list[str], partitions: int) -> NDArray[np.int64]:
 def _murmur2(data: NDArray[np.uint8], characters: NDArray[np.int64]) -> NDArray[np.int64]:
     """kafka-python's own costs more per key than scoring a post does."""
     hashes, start = np.empty(len(characters), np.int64), 0
+    is_ascii = characters.sum() == len(data)
     for key, count in enumerate(characters):
-        end = start
-        for _ in range(count):
+        end = start + count * is_ascii
+        for _ in range(0 if is_ascii else count):
             end += 1 + (data[end] >= 0xC0) + (data[end] >= 0xE0) + (data[end] >= 0xF0)  # a character of UTF-8
         value = _SEED ^ (end - start)
         for at in range(start, end, 4):

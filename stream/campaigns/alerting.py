@@ -22,11 +22,13 @@ def due_alerts(linker: Linker, now: float) -> Iterator[Alert]:
             yield alert_on(campaign)
     for campaign in linker.ended:
         if campaign.revision:
-            # Compaction replaces the alert by its emptied revision.
-            created = moment(campaign.founded)
-            emptied = Alert(id=campaign.id, revision=campaign.revision + 1, kind="campaign", created_at=created)
-            yield from (emptied, emptied.retraction(now))
+            yield from (alert := emptied(campaign), alert.retraction(now))
     linker.news, linker.ended = {}, []
+
+
+def emptied(campaign: Campaign) -> Alert:
+    """Compaction puts this in the alert's place, which takes its names and text off the topic."""
+    return Alert(id=campaign.id, revision=campaign.revision + 1, kind="campaign", created_at=moment(campaign.founded))
 
 
 def alert_on(campaign: Campaign, *, whole: bool = False) -> Alert:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..alerts import stable_id
 from ..budget import DAY
-from ..ledger import Ledger
+from ..tracked import TrackedDict
 from .campaign import QUOTES, Campaign
 from .marks import Rows
 from .matching import FULL_WEIGHT, MATCH
@@ -22,7 +22,7 @@ _NEWS = 1.25  # growth in matches that is worth a revision
 class Linker:
     def __init__(self) -> None:
         self.matches = Tape(MATCH)
-        self.campaigns: Ledger[str, Campaign] = Ledger()
+        self.campaigns: TrackedDict[str, Campaign] = TrackedDict()
         self.news: dict[str, None] = {}  # the campaigns that are due an alert, in order
         self.ended: list[Campaign] = []  # merged or emptied, and due a retraction
         self.refused = 0
@@ -77,13 +77,15 @@ class Linker:
             (self._changed if campaign.members else self._end)(campaign)
             self.reindex()
 
-    def expire(self, first_day: int) -> None:
+    def expire(self, first_day: int) -> list[Campaign]:
         """A campaign goes whole, so that no name or text outlasts retention. If it goes on, it is founded anew."""
         self.matches.expire(first_day)
-        for campaign in [each for each in self.campaigns.values() if each.founded < first_day * DAY]:
+        expired = [each for _, each in sorted(self.campaigns.items()) if each.founded < first_day * DAY]
+        for campaign in expired:
             self.campaigns.put(campaign.id, None)
             self.news.pop(campaign.id, None)
         self.reindex()
+        return expired
 
     def _join(self, pair: tuple[int, ...], time: int, now: float) -> Campaign:
         """When two campaigns meet, the older keeps its id."""

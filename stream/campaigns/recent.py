@@ -11,7 +11,7 @@ import numpy as np
 from ...connectors.post import Post
 from ..alerts import Member
 from ..columns import Columns
-from ..ledger import Ledger
+from ..tracked import TrackedDict
 from .campaign import Quote
 from .marks import AUTHOR, POST, keys_of, time_of
 
@@ -72,7 +72,7 @@ class OpenShelf:
         return stop
 
 
-class Recent(Ledger[int, Shelf]):
+class Recent(TrackedDict[int, Shelf]):
     def trim(self, now: float, max_bytes: int) -> None:
         size = sum([len(shelf.posts) for shelf in self.values()])
         while self and (size > max_bytes or self[next(iter(self))].time < now - KEPT_SECONDS):

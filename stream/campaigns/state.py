@@ -3,8 +3,10 @@
 import msgspec
 import numpy as np
 
+from ..alerts import Alert
 from ..columns import Columns
-from ..ledger import Ledger
+from ..tracked import TrackedDict
+from .alerting import emptied
 from .campaign import Campaign
 from .linking import Linker
 from .marks import MARK
@@ -45,7 +47,8 @@ class CampaignState:
         # For this partition's authors:
         self.shelf = OpenShelf()
         self.recent = Recent()
-        self.members: Ledger[int, tuple[int, bool]] = Ledger()  # the day when last asked for, and if still unnamed
+        # The day when each was last asked for, and if they are still unnamed.
+        self.members: TrackedDict[int, tuple[int, bool]] = TrackedDict()
         # For its share of the keys:
         self.marks = Tape(MARK)
         # On the first partition only:
@@ -63,10 +66,11 @@ class CampaignState:
         """Whether there is work that only the passing of log time will bring on."""
         return bool(self.shelf.posts or self.linker.news or self.standing(0).any())
 
-    def expire(self, first_day: int) -> None:
-        self.linker.expire(first_day)
+    def expire(self, first_day: int) -> list[Alert]:
+        """Returns what replaces the alerts that expire."""
         for key in [key for key, (day, _) in self.members.items() if day < first_day - 1]:
             self.members.put(key, None)
+        return [emptied(campaign) for campaign in self.linker.expire(first_day) if campaign.revision]
 
     def stored(self, whole: bool) -> StoredCampaigns:
         linker = self.linker
@@ -93,5 +97,5 @@ class CampaignState:
         self._forget_changes()
 
     def _forget_changes(self) -> None:
-        for ledger in self.recent, self.members, self.linker.campaigns:
-            ledger.changed.clear()
+        for each in self.recent, self.members, self.linker.campaigns:
+            each.changed.clear()

@@ -5,11 +5,15 @@ from pathlib import Path
 
 import msgspec
 
+from ..state import StateError
+
+LEDGER_FORMAT = 1
 _FOLDER_NAME = "delivery"
-_SCHEMA = """
+_SCHEMA = f"""
     PRAGMA journal_mode = WAL;
     CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, entry BLOB NOT NULL) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS memo (only INTEGER PRIMARY KEY, memo BLOB NOT NULL);
+    PRAGMA user_version = {LEDGER_FORMAT};
 """
 
 
@@ -37,7 +41,9 @@ class Ledger:
 
     def __init__(self, folder: Path, receiver: str) -> None:
         (folder / _FOLDER_NAME).mkdir(exist_ok=True)
-        self._db = sqlite3.connect(folder / _FOLDER_NAME / f"{receiver}.sqlite")
+        self._db = sqlite3.connect(path := folder / _FOLDER_NAME / f"{receiver}.sqlite")
+        if (found := self._db.execute("PRAGMA user_version").fetchone()[0]) > LEDGER_FORMAT:
+            raise StateError(f"{path} has format {found}, and this version reads {LEDGER_FORMAT}. Upgrade trollwatch.")
         self._db.executescript(_SCHEMA)
         (self._saved,) = self._db.execute("SELECT memo FROM memo").fetchone() or (b"{}",)
         self.memo = msgspec.json.decode(self._saved, type=Memo)

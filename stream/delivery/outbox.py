@@ -62,7 +62,7 @@ def accounts(alert: Alert) -> int:
 
 def is_emptied(alert: Alert) -> bool:
     """The revision that expiry or an erasure leaves."""
-    return alert.kind == "author" and not alert.evidence
+    return alert.kind != "retraction" and not (alert.evidence or alert.members)
 
 
 class Outbox(ABC, Generic[R]):

@@ -1,5 +1,7 @@
 """Model bundles on the models topic, so that any worker can score any stretch of the log."""
 
+import re
+
 from ...connectors.broker.cluster import Cluster
 from ...connectors.broker.publisher import Publisher
 from ...connectors.broker.reader import TopicReader
@@ -16,11 +18,11 @@ def shelve(publisher: Publisher, model_id: str, bundle: bytes) -> None:
 
 def fetch(cluster: Cluster, model_id: str) -> bytes | None:
     pieces: dict[int, bytes] = {}
+    own = re.compile(re.escape(model_id).encode() + rb"/(\d{1,9})/(\d{1,9})")
     with TopicReader(cluster, MODELS) as reader:
         for record in reader.backlog():
-            owner, number, count = record.key.decode().split("/")
-            if owner == model_id and record.value:
-                pieces[int(number)] = record.value
-                if len(pieces) == int(count):
+            if (key := own.fullmatch(record.key or b"")) and record.value:
+                pieces[int(key[1])] = record.value
+                if len(pieces) == int(key[2]):
                     return b"".join(pieces[n] for n in sorted(pieces))
     return None

@@ -161,6 +161,7 @@ def test_retention_leaves_nothing():
     assert b"alone" not in cluster.control(Tick()).stored() and b"second" in cluster.stored()
     cluster.now += 32 * DAY
     assert b"second" not in cluster.control(Tick()).stored()
+    assert [(alert.members, alert.evidence) for alert in cluster.alerts] == [([], [])]
     assert not any(len(own.marks) + len(own.linker.matches) for own in (state.campaigns for state in cluster.states))
 
 

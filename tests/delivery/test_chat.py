@@ -66,6 +66,12 @@ def test_the_retraction_after_an_erasure_names_nobody(rounds, chat):
     assert "retracted" in retraction and "author-a" not in retraction and "handle-a" not in retraction
 
 
+def test_an_expired_campaign_is_no_news(rounds, chat):
+    rounds.start(chat.fields())
+    rounds.send(alert("c", kind="campaign", revision=2, evidence=[]))
+    assert not chat.requests
+
+
 def test_a_campaign_is_announced_again_when_it_has_doubled(rounds, chat):
     rounds.start(chat.fields())
     for revision, size in enumerate([3, 4, 5, 6, 11], 1):

@@ -1,8 +1,10 @@
 """The `deliver` command, and couriers side by side."""
 
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -16,7 +18,9 @@ from trollwatch.connectors.broker.topics import ALERTS
 from trollwatch.stream.alerts import encode
 from trollwatch.stream.delivery.dispatch import Delivery
 from trollwatch.stream.delivery.drill import raise_test_alert
+from trollwatch.stream.delivery.ledger import Ledger
 from trollwatch.stream.delivery.receivers import DeliveryError, read_receivers, receiver_from
+from trollwatch.stream.state import StateError
 
 SUBSCRIBER = Path(__file__).parents[2] / "examples" / "subscriber.py"
 
@@ -111,3 +115,11 @@ def test_a_wrong_receiver_is_explained_without_its_secrets(tmp_path, table, expl
     with pytest.raises(DeliveryError, match=explanation) as raised:
         read_receivers(file)
     assert "hidden" not in str(raised.value)
+
+
+def test_a_ledger_of_a_later_format_is_refused(tmp_path):
+    Ledger(tmp_path, "desk").close()
+    with closing(sqlite3.connect(tmp_path / "delivery/desk.sqlite")) as file:
+        file.execute("PRAGMA user_version = 2")
+    with pytest.raises(StateError, match="Upgrade trollwatch"):
+        Ledger(tmp_path, "desk")

@@ -18,6 +18,7 @@ from trollwatch.connectors.broker.partitioning import partitions_of
 from trollwatch.connectors.broker.publisher import Publisher
 from trollwatch.connectors.broker.topics import ensure_topics
 from trollwatch.connectors.source import Batch
+from trollwatch.stream.worker import shelf
 
 PASSWORD = "hunter-two"
 
@@ -122,3 +123,10 @@ def test_topics_that_would_lose_evidence_are_refused(broker, prefix):
         ensure_topics(Cluster(broker, f"{prefix}-small"))
     with pytest.raises(BrokerError, match=r"retention\.ms"):
         ensure_topics(Cluster(broker, f"{prefix}-own"))
+
+
+def test_foreign_records_on_the_models_topic_hide_no_bundle(broker, prefix):
+    with Publisher(Cluster(broker, prefix)) as publisher:
+        publisher.send("models", [{"key": key, "value": b"junk"} for key in (b"\xff", b"abc/x/y", b"abcd/0/1")])
+        shelf.shelve(publisher, "abc", b"a bundle")
+        assert shelf.fetch(publisher.cluster, "abc") == b"a bundle"

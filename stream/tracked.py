@@ -6,7 +6,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class Ledger(dict[K, V], Generic[K, V]):
+class TrackedDict(dict[K, V], Generic[K, V]):
     """A dict whose users note in `changed` the keys that they touch."""
 
     def __init__(self) -> None:
