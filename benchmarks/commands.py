@@ -20,7 +20,7 @@ from typing import Any
 from uuid import uuid4
 
 from . import console
-from .portrait.inputs import read
+from .data import read
 from .readers import START, write_csv, write_xlsx
 
 PROGRAM = Path(sys.executable).with_name("trollwatch")
