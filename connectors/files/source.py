@@ -6,7 +6,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, cast
 
@@ -21,6 +21,10 @@ from .pacing import paced
 from .reader import FileReader
 
 _ENCODER = msgspec.json.Encoder()
+# The posts that are stored. Then, if a batch follows, the posts up to its end, and its feed.
+_SAVED = re.compile(r"(?P<stored>(?P<count>\d+):\w+)(?: (?P<announced>(?P<end>\d+):\w+) (?P<feed>\S+))?")
+
+Batches = Iterator[list[Post]]
 
 
 class _Position:
@@ -43,6 +47,9 @@ class FileSource:
 
     The position holds a hash of the posts before it. It is honoured as long as the file still starts with those
     posts, so a file that has grown gives only its new ones.
+
+    It also announces the next batch, which a crash may leave sent but not recorded. If the file then grows, that
+    batch goes again under the feed that it had, and so is known as a resend.
     """
 
     def __init__(
@@ -63,31 +70,47 @@ class FileSource:
         self.health = SourceHealth()
 
     def batches(self, position: str | None) -> Iterator[Batch]:
-        resumable = is_on_disk(self._path)
-        feed = f"file:{self._content_hash()}" if resumable else f"pipe:{uuid.uuid4().hex}"
         self.health.connected = True
         try:
-            passed, batches = self._resume(position if resumable else None)
-            for posts in self._paced(batches, self._pace) if self._pace else batches:
-                first = passed.count
-                passed.advance(posts)
-                for sequence, post in enumerate(posts, first):
-                    post.feed, post.sequence = feed, sequence
+            for batch in self._from_disk(position) if is_on_disk(self._path) else self._from_pipe():
                 self.health.last_contact = time.time()
-                if posts:
-                    self.health.posts += len(posts)
+                if batch.posts:
+                    self.health.posts += len(batch.posts)
                     self.health.last_post = self.health.last_contact
-                yield Batch(posts, str(passed) if posts and resumable else None)
+                yield batch
         finally:
             self.health.connected = False
 
-    def _resume(self, position: str | None) -> tuple[_Position, Iterator[list[Post]]]:
-        if position and (stored := re.match(r"\d+", position)):
-            count, passed, batches = int(stored[0]), _Position(self._settings), self._read()
+    def _from_pipe(self) -> Iterator[Batch]:
+        feed, count = f"pipe:{uuid.uuid4().hex}", 0
+        for posts in self._paced(self._read()):
+            _number(posts, feed, count)
+            count += len(posts)
+            yield Batch(posts)
+
+    def _from_disk(self, position: str | None) -> Iterator[Batch]:
+        own_feed, saved = f"file:{self._content_hash()}", _SAVED.fullmatch(position or "")
+        passed, batches = self._resume(saved)
+        in_doubt: list[Post] = []
+        if saved and saved["end"] and saved["stored"] == str(passed):
+            in_doubt, batches = _split(batches, int(saved["end"]) - passed.count)
+        for posts, following in pairwise(chain([[], in_doubt], self._paced(batches), [[]])):
+            first, position = passed.count, str(passed)
+            if following:
+                passed.advance(following)
+                feed = saved["feed"] if saved and saved["announced"] == str(passed) else own_feed
+                _number(following, feed, first)
+                position += f" {passed} {feed}"
+            if posts or following or self._pace:
+                yield Batch(posts, position if posts or following else None)
+
+    def _resume(self, saved: re.Match[str] | None) -> tuple[_Position, Batches]:
+        if saved and (count := int(saved["count"])):
+            passed, batches = _Position(self._settings), self._read()
             for posts in batches:
                 wanted = count - passed.count
                 passed.advance(posts[:wanted])
-                if str(passed) == position:
+                if str(passed) == saved["stored"]:
                     self._report.note(f"{self._path}: going on after post {count:,}, the last one stored before.")
                     return passed, filter(None, chain([posts[wanted:]], batches))
                 if passed.count == count:
@@ -95,7 +118,7 @@ class FileSource:
             self._report.note(f"{self._path}: the file or the options have changed, so it is read from the start.")
         return _Position(self._settings), self._read()
 
-    def _read(self) -> Iterator[list[Post]]:
+    def _read(self) -> Batches:
         reader = FileReader(self._path, Post, self._options, self._report, is_stored=True)
         try:
             for posts in reader.batches():
@@ -104,15 +127,32 @@ class FileSource:
         finally:
             self.health.rejected = max(self.health.rejected, reader.problems.bad)
 
-    def _paced(self, batches: Iterator[list[Post]], speed: float) -> Iterator[list[Post]]:
+    def _paced(self, batches: Batches) -> Batches:
+        if not self._pace:
+            yield from batches
+            return
         first = next(batches, [])
         if first and not any(post.created_at for post in first):
             self._report.note(f"{self._path}: the posts have no times to pace by. Try --columns created_at=NAME.")
-        return paced(chain([first], batches), speed)
+        for posts in paced(chain([first], batches), self._pace):
+            yield from (posts, [])  # or looking ahead would hold these back until the next are due
 
     def _content_hash(self) -> str:
         with Path(self._path).open("rb") as file:
             return hashlib.file_digest(file, lambda: cast(Any, xxh3_128(self._settings))).hexdigest()
+
+
+def _number(posts: list[Post], feed: str, first: int) -> None:
+    for sequence, post in enumerate(posts, first):
+        post.feed, post.sequence = feed, sequence
+
+
+def _split(batches: Batches, count: int) -> tuple[list[Post], Batches]:
+    """The first `count` posts, and the rest."""
+    head: list[Post] = []
+    while len(head) < count and (posts := next(batches, None)):
+        head += posts
+    return head[:count], filter(None, chain([head[count:]], batches))
 
 
 def _name(path: Path | str) -> str:

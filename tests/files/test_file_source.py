@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from datetime import UTC, datetime
+from itertools import compress, islice
 
 import click
 import pytest
@@ -13,6 +14,9 @@ from trollwatch.cli.file_options import FILE, file_options, reading
 from trollwatch.connectors.files import FileOptions, FileSource, read_posts
 from trollwatch.connectors.files.pacing import paced
 from trollwatch.connectors.post import Post
+from trollwatch.stream.controls import Settings
+from trollwatch.stream.resends import first_sightings
+from trollwatch.stream.state import State
 
 
 def rows(numbers):
@@ -44,7 +48,36 @@ def test_a_restart_after_any_batch_sends_exactly_the_rest(save, small_chunks):
     assert len(batches) > 3
     assert [post.sequence for post in everything] == list(range(12))
     for batch in batches:
-        assert sent(FileSource(path), batch.position) == everything[batch.posts[-1].sequence + 1 :]
+        everything = everything[len(batch.posts) :]
+        assert sent(FileSource(path), batch.position) == everything
+
+
+def counted(posts):
+    """The texts that the stream would not drop as resends."""
+    return [post.text for post in compress(posts, first_sightings(posts, State(Settings("any"))))]
+
+
+def killed(source, position, stored):
+    """The posts sent and the position saved, had the process died between the two for batch number `stored`."""
+    batches = list(islice(source.batches(position), stored + 1))
+    saved = [position, *filter(None, (batch.position for batch in batches[:stored]))]
+    return [post for batch in batches for post in batch.posts], saved[-1]
+
+
+@pytest.mark.parametrize("pace", [None, 1])
+@pytest.mark.parametrize("first_death", range(7))
+@pytest.mark.parametrize("second_death", range(3))
+def test_a_file_that_grows_after_each_crash_counts_each_post_once(first_death, second_death, pace, save, small_chunks):
+    first, position = killed(FileSource(save(rows(range(7))), pace=pace), None, first_death)
+    second, position = killed(FileSource(save(rows(range(10))), pace=pace), position, second_death)
+    third = sent(FileSource(save(rows(range(14))), pace=pace), position)
+    assert counted(first + second + third) == [f"post number {number}" for number in range(14)]
+
+
+def test_a_file_that_is_replaced_after_a_crash_loses_no_post(save):
+    first, position = killed(FileSource(save(rows([0, 1]))), None, 1)
+    second = sent(FileSource(save(rows([7, 8, 9]))), position)
+    assert counted(first + second) == [f"post number {number}" for number in (0, 1, 7, 8, 9)]
 
 
 def test_a_grown_file_gives_only_its_new_rows(save):
