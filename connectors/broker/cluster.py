@@ -10,6 +10,8 @@ from typing import Any
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer
 from kafka.errors import KafkaError
 
+from .headers import forgive_header_names
+
 MAX_RECORD_BYTES = 8_000_000
 _CONNECT_MS = 15_000
 
@@ -53,6 +55,7 @@ class Cluster:
         return KafkaProducer(max_request_size=MAX_RECORD_BYTES, allow_auto_create_topics=False, **self._connection())
 
     def consumer(self) -> KafkaConsumer:
+        forgive_header_names()
         return KafkaConsumer(
             enable_auto_commit=False,
             auto_offset_reset="earliest",

@@ -1,15 +1,19 @@
-"""Every use of Faust's private parts. Faust is pinned, and the broker tests go through each of these."""
+"""Every use of Faust's and aiokafka's private parts. Both are pinned, and the broker tests go through each of these."""
 
 import asyncio
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, cast
 
 import faust
 from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka.consumer import fetcher
+from aiokafka.record.memory_records import MemoryRecords
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP, StoreT
+from kafka.record import MemoryRecords as PlainRecords
 
+from ...connectors.broker.headers import forgive_header_names
 from .store import PartitionStore
 
 # Faust's 1.5 s would hold back a post on any partition that the fetch in flight leaves out.
@@ -21,6 +25,30 @@ class AuthorsTable(faust.Table):
 
     def _new_store(self) -> StoreT:
         return PartitionStore("memory://", self.app, self, table_name=self.name, loop=self.loop)
+
+
+class _Fetched:
+    """aiokafka's compiled reader of a fetch, with the bytes kept for a second try."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data, self._records = data, MemoryRecords(data)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._records, name)
+
+
+class _PartitionRecords(fetcher.PartitionRecords):
+    def _unpack_records(self) -> Iterator[Any]:  # pyright: ignore[reportIncompatibleMethodOverride]
+        """aiokafka cannot pass a header name that is not UTF-8, so kafka-python reads the rest of that fetch."""
+        try:
+            yield from super()._unpack_records()
+        except UnicodeDecodeError:
+            forgive_header_names()
+            self._records = PlainRecords(cast(_Fetched, self._records).data)
+            yield from super()._unpack_records()  # which skips the offsets that it has given
+
+
+cast(Any, fetcher).MemoryRecords, fetcher.PartitionRecords = _Fetched, _PartitionRecords
 
 
 class _ConsumerThread(driver.AIOKafkaConsumerThread):

@@ -16,6 +16,7 @@ from support.traffic import posts_by, write_posts
 from trollwatch.connectors.broker.cluster import BrokerError, Cluster
 from trollwatch.connectors.broker.partitioning import partitions_of
 from trollwatch.connectors.broker.publisher import Publisher
+from trollwatch.connectors.broker.reader import TopicReader
 from trollwatch.connectors.broker.topics import ensure_topics
 from trollwatch.connectors.source import Batch
 
@@ -107,6 +108,30 @@ def test_gaps_in_the_offsets_stop_nothing_and_lost_posts_are_counted(broker, pre
                 wait_for(lambda count=count: worker.metric("trollwatch_posts_total") == count)
         assert rows("author", "a", *where)[0]["posts"] == 7
         assert worker.metric("trollwatch_lost_records_total") == 2
+
+
+class _Unencodable(str):
+    def encode(self, *_):
+        return b"\xff\xfe"
+
+
+@pytest.mark.parametrize("compression", [None, "zstd"])
+def test_a_header_name_that_is_not_utf8_stops_no_reader(compression, broker, prefix, tmp_path):
+    cluster, posts = Cluster(broker, prefix, 1), posts_by("a", "everyday", 6)
+    where = "--broker", broker, "--topic-prefix", prefix
+    ensure_topics(cluster)
+    with closing(KafkaProducer(bootstrap_servers=broker, linger_ms=1_000, compression_type=compression)) as producer:
+        for number, post in enumerate(posts):
+            headers = [(_Unencodable("odd"), b"1")] if number in (1, 4) else []
+            producer.send(cluster.topic("posts"), msgspec.json.encode(post), b"a", headers)
+            if number % 3 == 2:
+                producer.flush()
+    with TopicReader(cluster, "posts") as reader:
+        names = [[name for name, _ in record.headers] for record in reader.backlog()]
+    assert names == [[], ["\ufffd\ufffd"], []] * 2
+    with Service(tmp_path, "worker", *where) as worker:
+        wait_for(lambda: worker.ready().metric("trollwatch_posts_total") == 6)
+        assert rows("author", "a", *where)[0]["posts"] == 6
 
 
 def test_topics_that_would_lose_evidence_are_refused(broker, prefix):
