@@ -8,6 +8,7 @@ import msgspec
 
 from ..post import Post
 from ..source import Batch, SourceError
+from .addresses import check_referral
 from .mastodon_statuses import Numbered, Status, post_of
 from .posts import mended
 from .recent import Recent
@@ -90,6 +91,7 @@ class Mastodon(LiveSource[Position]):
             if access == "disabled":
                 self.warn("the timeline may stay empty", f"the server has switched off its {origin} posts")
         stated = web_address((configuration.urls.streaming or self._host).rpartition("://")[2], _EXAMPLE)
+        check_referral(self._base, stated)
         # The scheme follows the user's address, so a server cannot have the token sent in the clear.
         stream = stated.copy_with(scheme="wss" if self._base.scheme == "https" else "ws")
         return below(stream, "api/v1/streaming").copy_with(params=self._timeline.stream)

@@ -13,6 +13,7 @@ import httpx
 import msgspec
 
 from ..source import SourceError
+from .addresses import check_referral
 from .posts import MALFORMED, mended
 from .source import Interrupted
 
@@ -90,6 +91,7 @@ class Client(httpx.Client):
                     if response.next_request is None:
                         moved_to = request.url if redirects and permanent else None
                         return Reply(response.status_code, response.headers, _limited_body(response), moved_to)
+                    check_referral(request.url, response.next_request.url)
                     request, permanent = response.next_request, permanent and response.status_code in (301, 308)
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise Interrupted(f"{type(error).__name__}: {error}") from None

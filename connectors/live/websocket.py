@@ -6,8 +6,9 @@ from contextlib import contextmanager
 
 import httpx
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
-from websockets.sync.client import ClientConnection, connect
+from websockets.sync.client import ClientConnection, reconnect
 
+from .addresses import check_referral
 from .source import TICK_SECONDS, Interrupted
 from .web import Reply, request_headers
 
@@ -23,10 +24,17 @@ class Refused(Exception):
         self.reply = reply
 
 
+class _Connecting(reconnect):
+    def process_redirect(self, exc: Exception) -> Exception | str:
+        if isinstance(target := super().process_redirect(exc), str):
+            check_referral(httpx.URL(self.uri), httpx.URL(target))
+        return target
+
+
 @contextmanager
 def open_socket(url: httpx.URL, token: str | None = None) -> Iterator[ClientConnection]:
     try:
-        with connect(
+        with _Connecting(
             str(url),
             additional_headers=request_headers(token),
             user_agent_header=None,
@@ -41,7 +49,7 @@ def open_socket(url: httpx.URL, token: str | None = None) -> Iterator[ClientConn
         answer = error.response
         headers = httpx.Headers(list(answer.headers.raw_items()), encoding="latin-1")
         raise Refused(Reply(answer.status_code, headers, bytes(answer.body or b""))) from None
-    except (WebSocketException, OSError, EOFError, UnicodeError) as error:
+    except (WebSocketException, OSError, EOFError, UnicodeError, httpx.InvalidURL) as error:
         raise Interrupted(f"{type(error).__name__}: {error}") from None
 
 
