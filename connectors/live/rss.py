@@ -1,28 +1,22 @@
 """A blog's or a forum's RSS or Atom feed, by polling."""
 
 import re
-import sys
 from collections.abc import Iterator
-from io import BytesIO
-from typing import Any
 
-import feedparser
 import httpx
 import msgspec
 import xxhash
 
 from ..post import Post
 from ..source import Batch, SourceError
-from .rss_entries import post_of
+from .rss_parser import MAX_ENTRIES, Feed, parse_apart
 from .settings import LiveSettings
 from .source import Interrupted, LiveSource, pause
 from .web import Client, Reply, web_address
 
 POLL_SECONDS = 300.0
-MAX_ENTRIES = 5_000
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _MAX_VALIDATOR_CHARACTERS = 1_000
-_REFERENCE = re.compile(rb"&#(?:x([0-9a-f]+)|([0-9]+));", re.IGNORECASE)
 _LIKE_A_KEY = re.compile(r"[^/]{16,}")
 
 
@@ -45,7 +39,7 @@ class Rss(LiveSource[Position]):
             while True:
                 reply = client.fetch(self._url, headers=position.conditions if position else None)
                 if reply.status != 304:
-                    feed = _parsed(reply, has_worked=position is not None)
+                    feed = _parsed(reply, self._site, has_worked=position is not None)
                     posts, seen = self._news(feed, position.seen if position else {})
                     position = Position(_conditions(reply), seen)
                     self._url = reply.moved_to or self._url
@@ -54,18 +48,19 @@ class Rss(LiveSource[Position]):
                 self.heard()
                 yield from pause(self.settings.poll_every or POLL_SECONDS)
 
-    def _news(self, feed: Any, seen: dict[str, str]) -> tuple[list[Post], dict[str, str]]:
+    def _news(self, feed: Feed, seen: dict[str, str]) -> tuple[list[Post], dict[str, str]]:
         posts: list[Post] = []
         listed: dict[str, str] = {}
-        if len(feed.entries) > MAX_ENTRIES:
+        if feed.is_cut:
             self.warn("only part of the feed is read", f"it lists more than {MAX_ENTRIES} entries")
-        for entry in reversed(feed.entries[:MAX_ENTRIES]):  # feeds list the newest first
-            with self.skipping_malformed():
-                post = post_of(entry, self._site, feed.feed.get("language"))
-                key, text = _digest(post.id), _digest(post.text)
-                if key not in listed and seen.get(key) != text:
-                    posts.append(msgspec.structs.replace(post, op="edit") if key in seen else post)
-                listed.setdefault(key, text)
+        for post in feed.entries:
+            if isinstance(post, str):
+                self.reject(post)
+                continue
+            key, text = _digest(post.id), _digest(post.text)
+            if key not in listed and seen.get(key) != text:
+                posts.append(msgspec.structs.replace(post, op="edit") if key in seen else post)
+            listed.setdefault(key, text)
         if seen and listed and seen.keys().isdisjoint(listed):
             self.gap("the feed lists nothing that the last poll saw; poll it more often with --poll-every")
         # Entries that have left the feed stay a while, since a cache or a deletion can bring them back.
@@ -80,7 +75,7 @@ def _name(url: httpx.URL) -> str:
     return f"rss:{url.netloc.decode()}{path}{hidden}"
 
 
-def _parsed(reply: Reply, has_worked: bool) -> Any:
+def _parsed(reply: Reply, site: str, has_worked: bool) -> Feed:
     """A site that has never given a feed is a mistake to report; one that has is given time to recover."""
     if reply.status == 410:
         raise SourceError("the site says that this feed is gone for good. Remove it from the sources.")
@@ -88,28 +83,14 @@ def _parsed(reply: Reply, has_worked: bool) -> Any:
         raise SourceError(f"the site answered {reply.status}. Check the feed's address, and its key if it is private.")
     if reply.status != 200:
         raise reply.interruption()
-    try:
-        # Given plain bytes, feedparser would try them as a file's name. The HTML is reduced to text later.
-        feed = feedparser.parse(
-            BytesIO(_REFERENCE.sub(_possible_character, reply.body)),
-            response_headers={"content-type": reply.headers.get("Content-Type", "application/xml")},
-            sanitize_html=False,
-            resolve_relative_uris=False,
-        )
-    except Exception as error:  # on odd markup, feedparser fails in many ways
-        raise Interrupted(f"the feed cannot be parsed: {error}") from None
-    if feed.get("version") or feed.entries:
+    feed = parse_apart(reply.body, reply.headers.get("Content-Type", "application/xml"), site)
+    if feed.failure:
+        raise Interrupted(f"the feed cannot be parsed: {feed.failure}")
+    if feed.is_feed:
         return feed
     if has_worked:
         raise Interrupted("the reply is not a feed")
     raise SourceError("this address is not an RSS or Atom feed. Look for the feed's link in the page's source.")
-
-
-def _possible_character(reference: re.Match[bytes]) -> bytes:
-    """One reference to half an emoji, or to no character at all, would make feedparser refuse the whole feed."""
-    digits = (reference[1] or reference[2]).lstrip(b"0")[:9] or b"0"
-    code = int(digits, 16 if reference[1] else 10)
-    return b"&#xFFFD;" if 0xD800 <= code <= 0xDFFF or code > sys.maxunicode else reference[0]
 
 
 def _conditions(reply: Reply) -> dict[str, str]:

@@ -3,7 +3,7 @@ from live.standins.base import SECRET
 from live.standins.feed import Feed
 from live.watching import failure_of, read, read_first, watching
 
-from trollwatch.connectors.live import web
+from trollwatch.connectors.live import rss_parser, web
 from trollwatch.connectors.live.rss import Rss
 from trollwatch.connectors.live.settings import LiveSettings
 
@@ -106,6 +106,22 @@ def test_an_oversized_reply_is_refused(site, sink, logs):
     with watching(site.source(), sink) as watch:
         watch.until(lambda: watch.health.reconnects)
     assert "larger than 10 MB" in logs[0]["reason"]
+
+
+ENTITY = b'<?xml version="1.0"?>\n<!DOCTYPE rss [\n<!ENTITY e "%b">\n]>\n' % (b"x" * 2**20)
+
+
+@pytest.mark.parametrize(
+    "body", [b"\n" * 500_000 + feed_of(""), ENTITY + feed_of(f"<p>{'&e;' * 2_000}</p>")], ids=["time", "memory"]
+)
+def test_a_costly_feed_is_given_up_and_tried_again(body, site, sink, logs, monkeypatch):
+    monkeypatch.setattr(rss_parser, "MAX_CPU_SECONDS", 2)
+    site.body = body
+    with watching(site.source(), sink) as watch:
+        watch.until(lambda: watch.health.reconnects)
+        assert "it takes more than 2 s or 500 MB" in logs[0]["reason"]
+        site.body = feed_of("")
+        watch.stored("last")
 
 
 def test_a_name_shows_no_key_and_still_tells_feeds_apart():
