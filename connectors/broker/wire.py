@@ -56,12 +56,13 @@ def _salvage(record: bytes, error: Exception, rejects: list[tuple[bytes, str]]) 
     except UNREADABLE:
         rejects.append((record, str(error)))
         return []
-    posts, bad = [], []
+    posts, bad = [], bytearray()
     for part in parts:
         try:
             posts.append(_decode_post(part))
         except UNREADABLE:
-            bad.append(bytes(part))
+            bad += b",%b" % part
     # One dead letter for the record, or an array of a million zeros would make a million.
-    rejects.append((b"[%b]" % b",".join(bad), f"{len(bad):,} of {len(parts):,} are no post. The first: {error}"))
+    reason = f"{len(parts) - len(posts):,} of {len(parts):,} are no post. The first: {error}"
+    rejects.append((b"[%b]" % bad[1:], reason))
     return posts

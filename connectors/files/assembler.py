@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import compress, repeat
 from typing import Any, cast
-from unicodedata import normalize
 
 import msgspec
 from xxhash import xxh3_64_intdigest
@@ -140,7 +139,7 @@ class Assembler:
             return
         for at, text in enumerate(values["text"]):
             if not (ids[at] and authors[at]):
-                row = normalize("NFC", f"{ids[at]} {authors[at]} {text}")
+                row = cells.composed("NFC", f"{ids[at]} {authors[at]} {text}")
                 self._trail = xxh3_64_intdigest(row.encode(), self._trail)
                 name = f"row-{self._problems.good + at + 1}-{self._trail:016x}"
                 ids[at], authors[at] = ids[at] or name, authors[at] or name

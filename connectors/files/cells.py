@@ -1,7 +1,10 @@
 """Reads one cell's text as a name, a yes or no, a language or a list of links."""
 
 import re
+import unicodedata
+from typing import Literal
 
+from ..post import MAX_NAME_CHARACTERS
 from .problems import Doubt
 
 # How spreadsheets, databases and data frames write that there is no value.
@@ -19,6 +22,11 @@ _LANGUAGES = {
 }
 # Lists come as `a b`, `[a, b]` and `['a', 'b']`.
 _LINK = re.compile(r"""[^\s'"\[\]]+""")
+
+
+def composed(form: Literal["NFC", "NFKC"], cell: str) -> str:
+    """Only as far as a name may reach, since Python sorts a run of accents in quadratic time."""
+    return unicodedata.normalize(form, cell[:MAX_NAME_CHARACTERS]) + cell[MAX_NAME_CHARACTERS:]
 
 
 def name(cell: str) -> str | None:

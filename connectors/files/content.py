@@ -38,6 +38,15 @@ def _refuse_bomb(packed: int, unpacked: int) -> None:
         raise FileError(f"it unpacks to over {MAX_EXPANSION} times its size. If you trust it, unpack it first.")
 
 
+def _check_members(members: list[zipfile.ZipInfo]) -> None:
+    _refuse_bomb(sum(each.compress_size for each in members), sum(each.file_size for each in members))
+    for member in members:
+        _refuse_bomb(member.compress_size, member.file_size)
+        # zipfile unpacks the other methods without a bound, whatever size the index claims.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise FileError("it is a zip with a compression other than Deflate. Unpack it first.")
+
+
 class _Metered(io.RawIOBase):
     """Counts the bytes taken from a file, since a pipe cannot tell its position."""
 
@@ -115,8 +124,7 @@ class Content:
             return cast(io.BufferedIOBase, self._closing.enter_context(xopen(file, "rb", threads=0)))
         packed = io.BufferedReader(file.detach()) if file.seekable() else self._spool(file)
         archive = self._closing.enter_context(zipfile.ZipFile(packed))
-        for member in archive.infolist():
-            _refuse_bomb(member.compress_size, member.file_size)
+        _check_members(archive.infolist())
         if "[Content_Types].xml" in archive.namelist():
             self.workbook = packed
             return io.BytesIO()

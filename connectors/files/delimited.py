@@ -16,6 +16,8 @@ from .text import NOT_UTF8, count_lines
 # A table of one column fits them all, and a tab is the least likely to be part of its texts.
 _SEPARATORS = "\t,;|"
 _MAX_HEADER_CHARACTERS = 100_000
+# Each row that fails has the lines that it swallowed read again, which could take quadratic time.
+_MAX_REREAD_CHARACTERS = 20_000_000
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -69,7 +71,7 @@ class _Delimited:
 
     def _parse(self, more_to_come: bool) -> Iterator[tuple[list[int], list[list[str]]]]:
         """Parses the waiting lines, but for a last row whose closing quote may be in the next block."""
-        lines, done = self._lines, 0
+        lines, done, reread = self._lines, 0, 0
         places: list[int] = []
         rows: list[list[str]] = []
         while done < len(lines):
@@ -84,6 +86,10 @@ class _Delimited:
                 unfinished = more_to_come and "end of data" in str(error)
                 if unfinished and sum(map(len, lines[done:])) <= CHUNK_BYTES:
                     break
+                reread += sum(map(len, lines[done + 1 : start + reader.line_num]))
+                if reread > _MAX_REREAD_CHARACTERS:
+                    cause = f"near line {first_place + done}, row after row leaves a quote open"
+                    raise FileError(f"{cause}. Export it again, with quotes inside a text doubled.") from error
                 # Going on from the very next line keeps a stray quote from swallowing the rows after it.
                 line, place, done = lines[done], first_place + done, done + 1
                 if self._dialect["delimiter"] == "\t":

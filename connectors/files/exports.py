@@ -1,12 +1,15 @@
 """The JSON that twarc, Telegram Desktop and the Reddit dumps hold, put into a post's own field names."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 from xml.sax.saxutils import unescape  # both platforms escape only &, < and >
 
 from ..live.telegram_messages import message_id, message_url
+from ..post import MAX_LINKS
 
 Record = dict[str, Any]
+_MAX_PAGE_TWEETS = 1_000  # twice the API's largest page. Each may repeat the page's longest text
 
 
 def export_reader(record: Record) -> Callable[[Record], Iterator[Record]] | None:
@@ -82,6 +85,9 @@ def _twarc(line: Record) -> Iterator[Record]:
     included = line.get("includes", {})
     users = {user["id"]: user for user in included.get("users", [])}
     others = {tweet["id"]: tweet for tweet in included.get("tweets") or included.get("posts", [])}
+    if isinstance(tweets, list) and len(tweets) > _MAX_PAGE_TWEETS:
+        raise ValueError(f"a response of over {_MAX_PAGE_TWEETS:,} tweets")
+    plain = cache(unescape) if others else unescape  # so that retweets share their original's text
     for tweet in [tweets] if isinstance(tweets, dict) else tweets:
         references = tweet.get("referenced_tweets") or tweet.get("referenced_posts", [])
         related = {each["type"]: others.get(each["id"], each) for each in references}
@@ -91,7 +97,7 @@ def _twarc(line: Record) -> Iterator[Record]:
         author = tweet.get("author") or users.get(tweet.get("author_id"), {})
         # An edit gets a new id, and the history starts with the first.
         history = tweet.get("edit_history_tweet_ids") or tweet.get("edit_history_post_ids") or [tweet["id"]]
-        yield _tweet(history[0], tweet, whole["text"], whole.get("entities", {})) | {
+        yield _tweet(history[0], tweet, plain(whole["text"]), whole.get("entities", {})) | {
             "author": tweet.get("author_id") or author.get("id"),
             "handle": author.get("username"),
             "op": "create" if history[0] == tweet["id"] else "edit",
@@ -105,7 +111,8 @@ def _tweet_v1(tweet: Record) -> Iterator[Record]:
     original = tweet.get("retweeted_status") or {}
     whole = original or tweet
     whole = whole.get("extended_tweet", whole)
-    yield _tweet(tweet["id_str"], tweet, whole.get("full_text") or whole["text"], whole.get("entities", {})) | {
+    text = unescape(whole.get("full_text") or whole["text"])
+    yield _tweet(tweet["id_str"], tweet, text, whole.get("entities", {})) | {
         "author": tweet["user"].get("id_str") or tweet["user"].get("id"),
         "handle": tweet["user"].get("screen_name"),
         "is_repost": bool(original),
@@ -118,9 +125,9 @@ def _tweet(tweet_id: str, tweet: Record, text: str, entities: Record) -> Record:
     return {
         "platform": "x",
         "id": tweet_id,
-        "text": unescape(text),
+        "text": text,
         "created_at": tweet.get("created_at"),
         "lang": tweet.get("lang"),
         "url": f"https://x.com/i/status/{tweet_id}",
-        "links": [link.get("expanded_url") or link.get("url") for link in entities.get("urls", [])],
+        "links": [link.get("expanded_url") or link.get("url") for link in entities.get("urls", [])[:MAX_LINKS]],
     }

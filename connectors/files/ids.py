@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 
-from .cells import MISSING
+from .cells import MISSING, composed
 from .problems import Doubt
 
 _EXACT_DIGITS = 15  # all that a spreadsheet keeps of a number
@@ -21,7 +21,7 @@ _ROUNDED = "was rounded by a spreadsheet, so the rows that share it are kept apa
 
 def exact_id(cell: str) -> str | None:
     """Undoes the ways in which spreadsheets and data frames write a whole number, if all its digits are there."""
-    value = unicodedata.normalize("NFC", cell.strip())
+    value = composed("NFC", cell.strip())
     if _AS_FLOAT.fullmatch(value):
         number = Decimal(value.replace(",", "."))
         digits = number.adjusted() + 1

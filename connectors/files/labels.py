@@ -1,7 +1,6 @@
 """One name for each group, however its label was typed."""
 
-import unicodedata
-
+from .cells import composed
 from .options import ORDINARY
 from .problems import Problems, quoted
 
@@ -22,5 +21,5 @@ class Labels:
 
 
 def _tidy(cell: str) -> str:
-    label = " ".join(unicodedata.normalize("NFKC", cell).split()).removesuffix(".")
+    label = " ".join(composed("NFKC", cell).split()).removesuffix(".")
     return label.removesuffix(".0") if label[:-2].isdigit() else label  # a data frame writes 1 as 1.0

@@ -1,7 +1,8 @@
 """The column names that are understood without --columns."""
 
-import unicodedata
 from functools import lru_cache
+
+from .cells import composed
 
 Names = dict[str, list[str]]
 
@@ -9,7 +10,7 @@ Names = dict[str, list[str]]
 @lru_cache(maxsize=4_096)
 def name_key(name: str) -> str:
     """`Created At`, `created_at` and `createdAt` are one name."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold())) or name.strip()
+    return "".join(filter(str.isalnum, composed("NFKC", name).casefold())) or name.strip()
 
 
 def names(**spellings: str) -> Names:

@@ -10,10 +10,13 @@ from .exports import Record, export_reader
 from .layouts import COMMON, Columns, Layout, Rows, listed, match
 from .names import name_key, names
 from .options import FIELDS
+from .problems import FileError
 from .reading import Reading
 
 MAX_DEPTH = 100
 _FLATTENED_DEPTH = 4
+# Every nested key repeats the keys above it, and every record is searched for each spelling of a field.
+_MAX_PREFIX_CHARACTERS, _MAX_SPELLINGS = 100, 50
 _EXPORT = Layout(names(**{field: field for field in FIELDS}))
 
 
@@ -50,7 +53,8 @@ class Records:
                 except (LookupError, TypeError, AttributeError, ValueError) as error:
                     self._reading.problems.skip(place, f"it is not as the platform exports it ({error!r}).")
                     continue
-                yield from ((True, place, post | self._added_by_user(value)) for post in posts)
+                added = self._added_by_user(value)
+                yield from ((True, place, post | added) for post in posts)
 
     def _added_by_user(self, record: Record) -> Record:
         if not self._chosen:
@@ -64,14 +68,17 @@ class Records:
         keys = list(dict.fromkeys(chain.from_iterable(records)))
         matched = match(keys, self._chosen, layout)
         if "text" not in matched.found:
+            reason = f"it has no text among {listed(keys)}. Use --columns text=NAME."
             for place in places:
-                self._reading.problems.skip(place, f"it has no text among {listed(keys)}. Use --columns text=NAME.")
+                self._reading.problems.skip(place, reason)
             return Rows([], {}, COMMON)
         if not self._checked:
             self._checked = True
             self._reading.check_header(keys, matched)
         columns: Columns = {}
         for field, found in matched.found.items():
+            if len(found) > _MAX_SPELLINGS:
+                raise FileError(f"over {_MAX_SPELLINGS} different keys name the {field}. Give them one name.")
             # Records may differ in their keys, so each takes the surest one that it has.
             candidates = [_column(records, keys[at], field) for at in found]
             columns[field] = candidates[0] if len(found) == 1 else list(map(_first_filled, *candidates))
@@ -82,14 +89,14 @@ def has_text(record: Record, reading: Reading) -> bool:
     return "text" in match(list(_flat(record)), reading.options.columns).found
 
 
-def _flat(record: Record, depth: int = _FLATTENED_DEPTH) -> Record:
+def _flat(record: Record, depth: int = _FLATTENED_DEPTH, room: int = _MAX_PREFIX_CHARACTERS) -> Record:
     """{"user": {"id": 1}} becomes {"user.id": 1}."""
     flat: Record = {}
     for key, value in record.items():
         if not isinstance(value, dict):
             flat[key] = value
-        elif depth:
-            flat |= {f"{key}.{inner}": leaf for inner, leaf in _flat(value, depth - 1).items()}
+        elif depth and len(key) <= room:
+            flat |= {f"{key}.{inner}": leaf for inner, leaf in _flat(value, depth - 1, room - len(key)).items()}
     return flat
 
 

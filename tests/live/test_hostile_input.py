@@ -23,6 +23,7 @@ from trollwatch.connectors.live import bluesky_events, mastodon_statuses, recent
 from trollwatch.connectors.live.markup import MAX_TAGS, text_and_links
 from trollwatch.connectors.live.posts import MALFORMED
 from trollwatch.connectors.live.settings import LiveSettings
+from trollwatch.connectors.live.telegram_messages import links_of
 from trollwatch.connectors.live.web import Reply
 from trollwatch.connectors.post import Post
 
@@ -96,6 +97,10 @@ def test_markup_that_would_stall_a_tree_builder_is_read():
     attributes = "<div " + " ".join(f"a{number}" for number in range(500_000)) + ">x"
     reopened = "<p>" + "".join(f"<b a={number}>" for number in range(4_000)) + "<p>x" * 4_000
     assert [text_and_links(each)[0].count("x") for each in (attributes, reopened)] == [1, 4_000]
+
+
+def test_overlapping_links_cannot_multiply_a_text():
+    assert links_of("x" * 5_000, [(0, 5_000, None), (0, -1, None)] + [(0, 3, None)] * 999) == ["xxx"] * 200
 
 
 def test_stray_endings_and_declarations_hide_no_words():
