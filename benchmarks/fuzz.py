@@ -4,6 +4,7 @@ Needs `pip install atheris`. An input that shows a fault is kept in --out, and t
 """
 
 import argparse
+import inspect
 import os
 import subprocess
 import sys
@@ -13,8 +14,6 @@ from random import Random
 
 import atheris
 
-# Coverage probes would break the compiled kernels, so their modules go without.
-_WATCHED = ["trollwatch.connectors.files", "trollwatch.connectors.live", "trollwatch.connectors.broker.wire"]
 _LIMITS = ["-timeout=20", "-rss_limit_mb=2000", "-max_len=65536"]
 
 
@@ -51,12 +50,13 @@ def fuzz(name: str, seconds: int, out: Path) -> None:
 
 
 def _add_probes() -> None:
+    """To plain functions only: an import hook would reach the compiled kernels too, and break them."""
     for name, module in list(sys.modules.items()):
-        if name.startswith(tuple(_WATCHED)):
+        if name.startswith("trollwatch."):
             own = [each for each in vars(module).values() if getattr(each, "__module__", None) == name]
             methods = [method for each in own if isinstance(each, type) for method in vars(each).values()]
             for function in (*own, *methods):
-                if hasattr(function, "__code__"):
+                if inspect.isfunction(function):
                     atheris.instrument_func(function)
 
 

@@ -23,8 +23,9 @@ _NOT_WORDS = re.compile(
 _TOKEN = re.compile(
     r"[:;=]-?[()DPp*/](?!\w)|<3|\b(?:[A-Z]\.){2,}|#?\w{1,40}(?:['-]\w{1,40}){0,3}|\){1,3}|\({1,3}|[.!?]{1,3}|\n|\S"
 )
+_HUGE_REFERENCE = re.compile(r"&#[0-9]{1000,};?")  # `html.unescape` fails where `int` does
 _PLAIN = str.maketrans("’ʼ`", "'''", "\u200b\u200c\u200d\ufe0f\ufffd\u0301\u00ad")
-_CYRILLIC_WORD = re.compile("[а-яёіїєґ']*[а-яёіїєґ]")
+_CYRILLIC_WORD = re.compile("(?<!')[а-яёіїєґ']*[а-яёіїєґ]")
 _UKRAINIAN, _RUSSIAN = re.compile("[іїєґ]"), re.compile("[ыэъё]")
 _ACRONYMS = {"US": "usa", "U.S.": "usa"}  # in lower case they would be a pronoun
 _MIN_WORDS_TO_JUDGE, _MIN_KNOWN_SHARE = 4, 0.5
@@ -107,7 +108,7 @@ class Corpus:
 
 def plain(text: str, gap: str = "") -> str:
     """With `gap` for each link and mention."""
-    return _NOT_WORDS.sub(gap, html.unescape(text)).translate(_PLAIN).strip()
+    return _NOT_WORDS.sub(gap, html.unescape(_HUGE_REFERENCE.sub("", text))).translate(_PLAIN).strip()
 
 
 def read(texts: Sequence[str], report: Report = silent) -> Corpus:

@@ -23,7 +23,8 @@ class Marks(msgspec.Struct, tag="marks"):
     reached: Round  # no marks of an earlier round will follow
 
     def __post_init__(self) -> None:
-        np.frombuffer(self.rows, MARK)
+        if np.frombuffer(self.rows, MARK)["kind"].max(initial=0) >= len(KINDS):
+            raise ValueError("an unknown kind of mark")
 
 
 class Matches(msgspec.Struct, tag="matches"):

@@ -26,6 +26,11 @@ WORDNET = """<LexicalResource><Lexicon id="x">
 <Synset id="uk-1" ili="i1"/><Synset id="en-2" ili="i2"/></Lexicon></LexicalResource>"""
 
 
+@pytest.mark.timeout(20)
+def test_an_endless_reference_or_run_of_apostrophes_stops_nothing():
+    assert read([f"one &#{'1' * 5_000}; two", "é" + "'" * 99_000]).spellings == ["one", "two", "é", "'"]
+
+
 def by_label(phrases, values):
     return dict(zip((term.label for term in phrases.terms), values, strict=True))
 

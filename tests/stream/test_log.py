@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 import msgspec
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,6 +13,8 @@ from trollwatch.connectors.broker.partitioning import partitions_of
 from trollwatch.connectors.broker.wire import CONTROL_HEADER, pack, unpack
 from trollwatch.connectors.post import MAX_TEXT_CHARACTERS, Post
 from trollwatch.stream.alerts import encode
+from trollwatch.stream.campaigns.marks import MARK
+from trollwatch.stream.campaigns.messages import HEADERS, Message, encode_message
 from trollwatch.stream.controls import Configure, Settings
 from trollwatch.stream.effects import Effects
 from trollwatch.stream.log import read_log
@@ -52,6 +55,14 @@ def test_one_bad_post_spoils_no_other_in_its_record():
 def test_a_bad_control_record_is_a_dead_letter():
     absurd = encode(Configure(Settings(bundled().id, retention_days=-1)))
     assert len(read_log(new_core(), log_of([b'{"type": "x"}', None, absurd], [CONTROL_HEADER])).dead_letters) == 3
+
+
+def test_marks_of_an_unknown_kind_are_a_dead_letter():
+    marks = np.zeros(2, MARK)
+    marks["kind"] = 200
+    message = encode_message(Message(1, 1, {"type": "marks", "rows": marks.tobytes(), "round": 0, "reached": 0}))
+    (letter,) = read_log(new_core(partitions=2, campaigns=True), log_of([message], HEADERS)).dead_letters
+    assert "an unknown kind of mark" in letter.reason
 
 
 @given(st.binary(max_size=200) | st.from_regex(rb'\{"id":"1","author":"a","text":"[^"]{0,30}"\}', fullmatch=True))

@@ -5,10 +5,12 @@ from itertools import count
 from types import SimpleNamespace
 
 import msgspec
+import numpy as np
 
 from trollwatch.connectors.broker.wire import CONTROL_HEADER, pack, unpack
 from trollwatch.stream.alerts import encode
 from trollwatch.stream.bundles import model_finder
+from trollwatch.stream.campaigns.marks import MARK, REPOST
 from trollwatch.stream.campaigns.messages import HEADERS, Deleted, Erased, Marks, Message, encode_message
 from trollwatch.stream.controls import Ask, Configure, Erase, Rule, Ruling, Settings, Tick
 from trollwatch.stream.core import Core
@@ -89,10 +91,13 @@ def _controls():
 
 def _messages():
     """The fullest of each kind."""
+    fresh = np.zeros(4, MARK)  # marks that match each other, unlike those that were heard already
+    fresh["author"], fresh["post"], fresh["kind"] = [1, 2, 1, 2], range(4), REPOST
     member = next(iter(_member_keys()))
     bodies = [*sorted(_history()[1], key=lambda body: len(str(body))), Deleted(member, 1), Erased(member)]
+    matching = Marks(fresh.tobytes(), _START // 2 + 30, _START // 2 + 30)
     kinds = {body["type"] if isinstance(body, dict) else type(body): body for body in bodies}
-    return [encode_message(Message(1, (_START // 2 + 30) << 24, body)) for body in kinds.values()]
+    return [encode_message(Message(1, (_START // 2 + 30) << 24, body)) for body in [*kinds.values(), matching]]
 
 
 def _member_keys():
@@ -103,11 +108,13 @@ def _member_keys():
 def _mutate_message(data, chance):
     try:
         message = msgspec.msgpack.decode(data)
+        if (rows := message["body"].get("rows")) and chance.random() < 0.7:
+            return encode_message(message | {"body": message["body"] | {"rows": changed(rows, chance)}})
         whole = chance.random() < 0.1
         return encode_message(
             changed(message, chance) if whole else message | {"body": changed(message["body"], chance)}
         )
-    except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
+    except (ValueError, TypeError, AttributeError, LookupError, OverflowError, RecursionError):
         return mutate_text(data, chance)
 
 
