@@ -12,11 +12,12 @@ from ..card import Card, Examination
 from ..errors import ModelError
 from ..evaluation.corpus import Corpus
 from ..evaluation.thresholds import WATCHED_SHARE, baseline_of, lowest_rate, threshold_for
-from ..evaluation.timelines import Evidence, Progress, Timelines, quietly, score_all
+from ..evaluation.timelines import Evidence, Timelines, score_all
 from ..model import ORDINARY, Model
 from ..network import LARGEST, Networks
 from ..normalise import LANGUAGE
 from ..post_level import PostLevel
+from ..progress import Progress, quietly
 from ..training.authors import min_posts_for
 from ..training.polynomials import MAX_ODDS, Neuron, assemble, terms
 from ..training.vocabulary import Vocabulary
@@ -27,6 +28,7 @@ from .writing import read_writing
 
 # An author's mean profile is doubted by this many of its standard errors.
 _DOUBT = 1.5
+_MOST_UNASKED_RATE = 0.1  # of false alarms, when the file is too small for the rate that was asked
 _UNREADABLE = "The model cannot read the language of these authors. Add --alone to save the group without it."
 _UNEXAMINED = Examination(0, 0.5, 1, 0, (0, 0), (0, 0), (0, 0), (0, 0))
 
@@ -71,6 +73,11 @@ def watching_model(
     min_posts = min(base.min_posts, min_posts_for(evidence))
     coefficients, judged = _onto_scale(base, evidence, min_posts, false_alarms)
     rate = max(false_alarms, lowest_rate(judged))
+    if rate > max(false_alarms, _MOST_UNASKED_RATE):
+        raise ModelError(
+            f"With {judged:,} authors to set its line on, the group could flag {rate:.0%} of ordinary ones. "
+            "Give a file with more authors, or a higher --false-alarms."
+        )
     sizes = {name: len(ours)}
     caveat = (
         f"The group {name} was learned from a few examples and the authors most like them, {sizes[name]} accounts in "
@@ -84,13 +91,18 @@ def watching_model(
         author_level=author_level_with(author_level, coefficients, float(odds_of(np.array(base.threshold)))),
         false_alarms=min(rate + (0 if alone else base.false_alarms), 0.99),
         baseline=baseline_of(scored, ~rest.is_repost),
-        facts=replace(base.facts, accounts=base.facts.accounts | sizes, limits=[*base.facts.limits, caveat]),
+        # The base's calibration says nothing of the new group, and would free it from the live alert budget.
+        calibrated=False,
+        calibrated_platforms=(),
+        facts=replace(
+            base.facts, accounts=base.facts.accounts | sizes, limits=[*base.facts.limits, caveat], calibration=None
+        ),
     )
     if not alone:
         return model
     accounts = {ORDINARY: rest.authors} | sizes
     facts = Card("not stated", "not stated", len(rest.texts), accounts, [], {}, {}, {}, _UNEXAMINED, [caveat], [])
-    return replace(model, min_posts=min_posts, calibrated=False, calibrated_platforms=(), facts=facts, glossary={})
+    return replace(model, min_posts=min_posts, facts=facts, glossary={})
 
 
 def _onto_scale(base: Model, evidence: Evidence, min_posts: int, rate: float) -> tuple[tuple[float, float, float], int]:
