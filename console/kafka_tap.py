@@ -67,7 +67,7 @@ class KafkaTap:
             self._last_posts[name] = max(self._last_posts.get(name, 0), timestamp / 1000)
 
     def _measure(self) -> None:
-        topic, group = self._cluster.topic(POSTS), self._cluster.topic("workers")
+        topic, group = self._cluster.topic(POSTS), self._cluster.workers_group
         with self._cluster.explained(), closing(self._cluster.admin()) as admin:
             partitions = [TopicPartition(topic, n) for n in range(len(admin.describe_topics([topic])[0]["partitions"]))]
             starts, ends = (

@@ -33,6 +33,10 @@ class Cluster:
     sasl_username: str | None = None
     sasl_password: str | None = field(default=None, repr=False)
 
+    @property
+    def workers_group(self) -> str:
+        return self.topic("workers")
+
     def topic(self, name: str) -> str:
         return f"{self.prefix}.{name}"
 

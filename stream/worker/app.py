@@ -20,7 +20,7 @@ def make_app(cluster: Cluster, partitions: int, session_seconds: float, scratch:
             ssl_context=context,
         )
     return App(
-        workers_group(cluster),
+        cluster.workers_group,
         broker=[f"kafka://{server}" for server in cluster.servers],
         broker_credentials=credentials,
         broker_client_id="trollwatch-worker",
@@ -29,6 +29,8 @@ def make_app(cluster: Cluster, partitions: int, session_seconds: float, scratch:
         broker_rebalance_timeout=max(20, session_seconds),
         broker_request_timeout=max(40, 2 * session_seconds),
         consumer_auto_offset_reset="earliest",
+        # A broker that is starting may know no topics yet, and then nobody is given any until the next refresh.
+        consumer_metadata_max_age_ms=3_000,
         producer_max_request_size=MAX_RECORD_BYTES,
         producer_max_batch_size=256_000,
         key_serializer="raw",
@@ -44,7 +46,3 @@ def make_app(cluster: Cluster, partitions: int, session_seconds: float, scratch:
         web_enabled=False,
         datadir=scratch,
     )
-
-
-def workers_group(cluster: Cluster) -> str:
-    return cluster.topic("workers")

@@ -87,6 +87,8 @@ class Watchdog:
         metrics.LAG.set(sum(lags.values()))
         if not pulse.ready:
             return "recovery makes no progress" if pulse.changelog == before.changelog else None
+        if not lags and not self._any_partition_is_owned():
+            return "no worker has been given a partition"
         for partition, lag in lags.items():
             offset = pulse.posts[partition]
             if lag < 0 and thorough:
@@ -101,11 +103,21 @@ class Watchdog:
             return "checkpoints have stopped"
         return None
 
-    def _lags(self, offsets: dict[int, int]) -> dict[int, int]:
+    def _connected(self) -> KafkaAdminClient:
         self._admin = self._admin or self._cluster.admin()
+        return self._admin
+
+    def _any_partition_is_owned(self) -> bool:
+        """A worker without any is fine where there are more workers than partitions."""
+        (group,) = self._connected().describe_groups([self._cluster.workers_group]).values()
+        return any(
+            each["member_assignment"] and each["member_assignment"]["assigned_partitions"] for each in group["members"]
+        )
+
+    def _lags(self, offsets: dict[int, int]) -> dict[int, int]:
         topic = self._cluster.topic(POSTS)
         wanted = {TopicPartition(topic, partition): OffsetSpec.LATEST for partition in offsets or [0]}
-        ends = self._admin.list_partition_offsets(wanted, timeout_ms=5_000)
+        ends = self._connected().list_partition_offsets(wanted, timeout_ms=5_000)
         return {partition: ends[TopicPartition(topic, partition)].offset - at for partition, at in offsets.items()}
 
     def _reconnect(self) -> None:

@@ -33,7 +33,7 @@ from ..observer import Observer
 from ..rehearsal import compile_kernels
 from ..state import State, StateError
 from . import shelf
-from .app import make_app, workers_group
+from .app import make_app
 from .store import Partition, PartitionStore
 from .watchdog import Pulse, Watchdog, die, fatal_errors, next_record_offset
 
@@ -138,7 +138,7 @@ class Worker:
         return True
 
     def _deleted_unread(self, tp: TP, offset: int) -> int:
-        group, where = workers_group(self._cluster), TopicPartition(*tp)
+        group, where = self._cluster.workers_group, TopicPartition(*tp)
         with self._cluster.explained(), closing(self._cluster.admin()) as admin:
             lost = max(0, admin.list_partition_offsets({where: OffsetSpec.EARLIEST})[where].offset - offset)
             committed = admin.list_group_offsets(group)[group].get(where)

@@ -1,3 +1,4 @@
+import os
 import random
 import signal
 import sys
@@ -9,7 +10,9 @@ from support.program import Service, rows, trollwatch, wait_for
 from support.rings import RINGS
 from support.states import chain_in, evidence_of
 from support.traffic import POISON, traffic, write_posts
+from trollwatch.connectors.broker.cluster import Cluster
 from trollwatch.connectors.post import Post
+from trollwatch.stream.worker.watchdog import Pulse, Watchdog
 
 
 @pytest.mark.timeout(600)
@@ -61,6 +64,41 @@ def test_a_stuck_worker_fails_its_health_check_and_then_exits(broker, prefix, tm
         wait_for(lambda: worker.get("/healthz")[0] == 503 or "unhealthy" in worker.log())
         assert worker.process.wait(60) == 1
     assert "has posts that are not being read" in worker.log()
+
+
+# The real program, except that at first it knows no partitions, as when a broker that is starting has answered it.
+BLIND_PROGRAM = (
+    sys.executable,
+    "-c",
+    "from aiokafka.cluster import ClusterMetadata as Metadata; from trollwatch.cli.main import main\n"
+    "from faust.assignor.partition_assignor import PartitionAssignor as Assignor\n"
+    "import os; known, assigned, seen = Metadata.partitions_for_topic, Assignor.on_assignment, []\n"
+    "Metadata.partitions_for_topic = lambda *them: known(*them) if seen and 'BLIND' not in os.environ else None\n"
+    "Assignor.on_assignment = lambda *them: seen.append(assigned(*them))\n"
+    "main()",
+)
+
+
+def test_a_group_that_was_given_no_partitions_asks_again(broker, prefix, tmp_path):
+    where = "--broker", broker, "--topic-prefix", prefix
+    trollwatch("ingest", write_posts(tmp_path / "posts.jsonl", [Post("1", "a", "waiting")]), *where)
+    with Service(tmp_path, "worker", *where, program=BLIND_PROGRAM) as worker:
+        assert wait_for(lambda: worker.metric("trollwatch_posts_total"), 50) == 1
+
+
+def test_a_group_that_never_gets_partitions_is_unhealthy(broker, prefix, tmp_path):
+    options = "--broker", broker, "--topic-prefix", prefix, "--stall-timeout", 4
+    with Service(tmp_path, "worker", *options, program=BLIND_PROGRAM, env=os.environ | {"BLIND": "1"}) as worker:
+        wait_for(lambda: "no worker has been given a partition" in worker.log() or worker.process.poll() is not None)
+        assert "no worker has been given a partition" in worker.log()
+
+
+def test_a_spare_worker_is_healthy(broker, prefix, tmp_path):
+    options = "--broker", broker, "--topic-prefix", prefix, "--partitions", 1
+    with Service(tmp_path, "worker", *options) as worker:
+        worker.ready()
+        spare = Watchdog(Cluster(broker, prefix), stall_seconds=1)
+        assert spare._symptom(Pulse(1, ready=True), Pulse(2, ready=True), thorough=True) is None
 
 
 def test_a_worker_without_kafka_is_unhealthy_and_recovers_by_itself(kafka, prefix, tmp_path):

@@ -115,7 +115,7 @@ class Trial:
         self.supervise()
         time.sleep(0.5)
         partitions = [TopicPartition(self.cluster.topic(POSTS), number) for number in range(PARTITIONS)]
-        group = self.cluster.topic("workers")
+        group = self.cluster.workers_group
         with suppress(KafkaError), closing(self.cluster.admin()) as admin:  # the broker may be starting
             committed = admin.list_group_offsets(group)[group]
             ends = admin.list_partition_offsets(dict.fromkeys(partitions, OffsetSpec.LATEST))
