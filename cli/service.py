@@ -33,7 +33,8 @@ class Service:
     @contextmanager
     def serving(self, app: "web.Application | None" = None) -> Iterator[str]:
         """Serves the app, or just metrics and probes, and yields the address."""
-        from ..stream.server import probes, serving
+        from ..connectors.serving import serving
+        from ..stream.probes import probes
 
         listener = self._listen()
         address = f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{listener.getsockname()[1]}"

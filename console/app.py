@@ -6,7 +6,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from ..stream.server import probes
+from ..stream.probes import probes
 from . import pages
 from .console import Console
 from .guard import Access, add_headers, guard

@@ -11,7 +11,7 @@ from ..connectors.broker.cluster import Cluster
 from ..connectors.broker.publisher import Publisher
 from ..connectors.broker.reader import TopicReader
 from ..connectors.broker.topics import ALERTS, DECISIONS, SEGMENT_MS, trim_expired
-from ..connectors.broker.wire import UNREADABLE
+from ..connectors.post import UNREADABLE
 from ..stream.alerts import Alert, encode
 from ..stream.controls import Ask, Erase, Rule
 from ..stream.remote import alerts_in, ask_workers

@@ -9,8 +9,8 @@ import msgspec
 import numpy as np
 
 from ..connectors.broker.partitioning import partitions_of
-from ..connectors.broker.wire import CONTROL_HEADER, UNREADABLE, unpack
-from ..connectors.post import Post
+from ..connectors.broker.wire import CONTROL_HEADER, unpack
+from ..connectors.post import UNREADABLE, Post
 from ..models import ModelError
 from .budget import DAY
 from .campaigns.messages import MESSAGE_HEADER, decode_message

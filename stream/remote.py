@@ -13,7 +13,7 @@ from ..connectors.broker.cluster import BrokerError, Cluster
 from ..connectors.broker.publisher import Publisher
 from ..connectors.broker.reader import TopicReader
 from ..connectors.broker.topics import ALERTS, REPLIES
-from ..connectors.broker.wire import UNREADABLE
+from ..connectors.post import UNREADABLE
 from .alerts import Alert, decode_alert, encode
 from .controls import Ask
 from .reports import AuthorReport, Reply

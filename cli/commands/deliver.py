@@ -30,7 +30,7 @@ def command(
     Alerts come from --broker, or else from the --state folder of `run`. What has been sent is noted in --state.
     To try receivers where nothing is running yet, give --test and --once together.
     """
-    from ...stream.server import probes
+    from ...stream.probes import probes
 
     folder = state or DEFAULT_STATE
     if once and not delivery.receivers:

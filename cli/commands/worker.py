@@ -37,7 +37,7 @@ def command(
 
     Replace the --model file to change models while running.
     """
-    from ...stream.server import probes
+    from ...stream.probes import probes
     from ...stream.worker.process import run_worker
     from ...stream.worker.watchdog import Watchdog
 

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 import msgspec
 
-from ..post import Post
+from ..post import UNREADABLE, Post
 from .cluster import MAX_RECORD_BYTES
 from .partitioning import partitions_of
 
 # A header, so that no text that passes through a connector can pose as a control record.
 CONTROL_HEADER = ("trollwatch-control", b"1")
-UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _PACK_POSTS, _PACK_BYTES = 1_000, 500_000
 
 _decode = msgspec.json.Decoder(Post | list[Post], strict=False).decode

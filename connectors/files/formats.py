@@ -6,11 +6,11 @@ from itertools import chain
 
 import msgspec
 
-from ..post import Post
+from ..post import UNREADABLE, Post
 from .content import Content
 from .delimited import read_delimited
 from .exports import export_reader
-from .json_lines import UNDECODABLE, Adopt, read_json_lines
+from .json_lines import Adopt, read_json_lines
 from .layouts import Rows
 from .problems import FileError
 from .reading import Reading
@@ -59,6 +59,6 @@ def _starts_with_post(start: bytes, reading: Reading) -> bool:
     """False for a document, whose first line is either unfinished or a wrapper around the posts."""
     try:
         record = msgspec.json.decode(_FIRST_LINE.findall(start[: start.find(b"\n") + 1] or start)[0])
-    except UNDECODABLE:
+    except UNREADABLE:
         return False
     return bool(export_reader(record)) or has_text(record, reading)

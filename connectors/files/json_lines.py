@@ -5,13 +5,12 @@ from typing import Any
 
 import msgspec
 
-from ..post import Post
+from ..post import UNREADABLE, Post
 from .layouts import Rows
 from .reading import Reading
 from .records import Records
 from .text import NOT_UTF8, count_lines
 
-UNDECODABLE = msgspec.DecodeError, UnicodeDecodeError, RecursionError
 _ANY_JSON = msgspec.json.Decoder()
 
 Adopt = Callable[[list[Post]], bool]  # takes posts that need no mending, or declines them
@@ -38,7 +37,7 @@ def read_json_lines(blocks: Iterable[bytes], reading: Reading, adopt: Adopt) -> 
 def _one_a_line(decoder: msgspec.json.Decoder[Any], block: bytes, lines: int) -> list[Any] | None:
     try:
         values = decoder.decode_lines(block)
-    except UNDECODABLE:
+    except UNREADABLE:
         return None
     return values if len(values) == lines else None
 
@@ -46,7 +45,7 @@ def _one_a_line(decoder: msgspec.json.Decoder[Any], block: bytes, lines: int) ->
 def _first_value(block: bytes) -> object:
     try:
         return _ANY_JSON.decode(block[: block.find(b"\n") + 1] or block)
-    except UNDECODABLE:
+    except UNREADABLE:
         return None
 
 

@@ -5,12 +5,11 @@ import hmac
 import math
 import os
 import socket
-import threading
 import time
 from abc import abstractmethod
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from queue import Empty, Full, Queue
 from urllib.parse import urlsplit
 
@@ -18,6 +17,7 @@ import msgspec
 from aiohttp import web
 
 from ..post import Post
+from ..serving import serving
 from ..source import Batch, SourceError
 from .recent import Recent
 from .settings import LiveSettings
@@ -82,7 +82,9 @@ class Listener(LiveSource[Position]):
                     f"nothing listened for more than the {self.sender_retries_hours} hours that the sender retries"
                 )
         saved_at = 0.0
-        with self._serving():
+        app = web.Application(client_max_size=MAX_BODY_BYTES)
+        app.add_routes(self.routes())
+        with self._bound() as listener, serving(app, listener):
             deliveries: list[_Delivery] = []
             try:
                 while True:
@@ -105,24 +107,6 @@ class Listener(LiveSource[Position]):
             while len(deliveries) < MAX_WAITING_REQUESTS:
                 deliveries.append(self._waiting.get_nowait())
         return deliveries
-
-    @contextmanager
-    def _serving(self) -> Iterator[None]:
-        app = web.Application(client_max_size=MAX_BODY_BYTES)
-        app.add_routes(self.routes())
-        # There is no access log, as Meta puts its verify token in the address.
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
-        with self._bound() as listening, asyncio.Runner() as loop:
-            loop.run(runner.setup())
-            loop.run(web.SockSite(runner, listening).start())
-            serving = threading.Thread(target=loop.get_loop().run_forever, daemon=True)
-            serving.start()
-            try:
-                yield
-            finally:
-                loop.get_loop().call_soon_threadsafe(loop.get_loop().stop)
-                serving.join()
-                loop.run(runner.cleanup())
 
     def _bound(self) -> socket.socket:
         family = socket.AF_INET6 if ":" in self.host else socket.AF_INET

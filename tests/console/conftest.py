@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from trollwatch.connectors.serving import serving
 from trollwatch.connectors.source import Batch
 from trollwatch.console.app import make_app
 from trollwatch.console.console import Console
@@ -16,7 +17,6 @@ from trollwatch.models import BUNDLED_MODEL
 from trollwatch.stream.bundles import ModelFile
 from trollwatch.stream.controls import Settings
 from trollwatch.stream.embedded import Runner
-from trollwatch.stream.server import serving
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 
 from support.console import Analyst, alert_on, case_of
+from trollwatch.connectors.serving import serving
 from trollwatch.console.app import make_app
 from trollwatch.console.console import Console
 from trollwatch.console.desk import Desk
@@ -15,7 +16,6 @@ from trollwatch.models import BUNDLED_MODEL
 from trollwatch.stream.bundles import ModelFile
 from trollwatch.stream.controls import Settings
 from trollwatch.stream.embedded import Runner
-from trollwatch.stream.server import serving
 
 
 @pytest.fixture
