@@ -18,7 +18,7 @@ class Rate(click.ParamType):
         rate = click.FLOAT(text.removesuffix("%"), param, ctx) / (100 if text.endswith("%") else 1)
         if not 1e-9 <= rate <= 1:
             self.fail(f"{text} is not a share. Write it as 0.1% or 0.001.", param, ctx)
-        return rate
+        return float(f"{rate:.12g}")  # or 0.35% would be 0.0034999999999999996
 
 
 RATE = Rate()

@@ -24,7 +24,8 @@ _WORDS = {
     "chore": "the washing up|my essay|the ironing|packing|the garden|revision|my emails|the big shop",
     "crime": "shooting|stabbing|house fire|crash|robbery|hit-and-run|standoff|home invasion",
     "place": "south side|downtown|north county|east end|the interstate|west side",
-    "game": "ThingsIWontAdmit|RuinAMovieIn3Words|IfPetsCouldVote|MakeASongHungry|WorstExcuseEver|SignsYouAreOld",
+    "game": "ThingsIWont|ThingsPeople|ReasonsTo|IfICould|MyAdviceIsTo|SignsYouShould|WhenIWasYoungIWould|IGetSadWhenI",
+    "deed": "Admit|Quit|Ignore|Hate|Ban|Dance|Sing|Regret",
     "foe": "Liberal Media|Democrats|Leftists|Fake News|Deep State|Globalists",
 }
 _VOICES = {
@@ -41,8 +42,8 @@ _VOICES = {
         "{Governor|Mayor|Senate|Council} {approves|rejects|delays} {budget|school|tax|transit} {plan|bill} #politics",
     ],
     "hashtags": [
-        "#{game} {Eating|Hiding|Stealing|Marrying} {food} {in bed|at work|for money|in church}",
-        "{Blame|Ask|Sell|Call} {kin} {again|twice|for pizza|at 3am} #{game}",
+        "#{game}{deed} {Eating|Hiding|Stealing|Marrying} {food} {in bed|at work|for money|in church}",
+        "{Blame|Ask|Sell|Call} {kin} {again|twice|for pizza|at 3am} #{game}{deed}",
     ],
     "outrage": [
         "{BREAKING|WOW|BOOM|WATCH}: {foe} {EXPOSED|BUSTED|In PANIC} After {THIS|Leaked|Shocking} {Video|Report|Move}!",

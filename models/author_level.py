@@ -7,6 +7,7 @@ import numpy as np
 from numba import njit
 
 from .errors import require
+from .hashtags import follow
 from .network import Networks
 
 _SOFTNESS = 4
@@ -47,13 +48,17 @@ def run_through(counted: np.ndarray, features: np.ndarray, fade: float) -> np.nd
 def accumulate(
     sums: np.ndarray, slots: np.ndarray, counted: np.ndarray, features: np.ndarray, fade: float
 ) -> np.ndarray:
-    if not len(slots) == len(counted) == len(features) or sums.shape[1] < features.shape[1]:
+    if (
+        not len(slots) == len(counted) == len(features)
+        or sums.shape[1] <= features.shape[1] // 2
+        or not features.shape[1] % 2
+    ):
         raise ValueError("the evidence does not fit the table of sums")
     return _accumulate(sums, slots, counted, features, np.float32(fade))
 
 
 def summarise(running: np.ndarray, counted: np.ndarray, fade: float) -> np.ndarray:
-    """f32[width + 1, n]: the faded means, then the thinness of the evidence, which is 1 at the first post."""
+    """f32[width, n]: the faded means and, in place of the trail, the evidence's thinness: 1 at the first post."""
     if len(running) != len(counted):
         raise ValueError("each row of evidence needs its count")
     return _summarise(running, counted, _total_weights(fade))
@@ -68,23 +73,28 @@ def _total_weights(fade: float) -> np.ndarray:
 def _accumulate(
     sums: np.ndarray, slots: np.ndarray, counted: np.ndarray, features: np.ndarray, fade: np.float32
 ) -> np.ndarray:
-    running = np.empty(features.shape, np.float32)
+    trail_at = features.shape[1] // 2
+    running = np.empty((len(features), trail_at + 1), np.float32)
     for post in range(len(slots)):
         slot = slots[post]
         if not 0 <= slot < len(sums):
             raise IndexError("a slot is outside the table of sums")
-        for column in range(features.shape[1]):
+        trail = np.int64(sums[slot, trail_at]) if counted[post] > 1 else 0
+        trail, repeats = follow(trail, np.int64(features[post, trail_at]))
+        sums[slot, trail_at] = running[post, trail_at] = trail
+        first = trail_at + 1 if repeats else 0
+        for column in range(trail_at):
             earlier = sums[slot, column] * fade if counted[post] > 1 else np.float32(0)
-            sums[slot, column] = running[post, column] = earlier + features[post, column]
+            sums[slot, column] = running[post, column] = earlier + features[post, first + column]
     return running
 
 
 @njit(cache=True)
 def _summarise(running: np.ndarray, counted: np.ndarray, total_weights: np.ndarray) -> np.ndarray:
-    summary = np.empty((running.shape[1] + 1, len(running)), np.float32)
+    summary = np.empty((running.shape[1], len(running)), np.float32)
     for post in range(len(running)):
         share = np.float32(1) / total_weights[min(max(counted[post], 1), len(total_weights)) - 1]
-        for column in range(running.shape[1]):
+        for column in range(running.shape[1] - 1):
             summary[column, post] = running[post, column] * share
         summary[-1, post] = np.sqrt(share)
     return summary

@@ -53,7 +53,7 @@ def polynomials_in_words(model: Model, names: list[str]) -> Sections:
     profiles = profiles[: level.dictionary.profiles]
     of_window = [*profiles, "root of the window's length / 100", "log of the number of windows in the post"]
     evidence = [f"{name} score / 100" for name in classes] + profiles
-    of_author = [f"faded mean of the {each}" for each in evidence[: model.width]] + ["thinness of the evidence"]
+    of_author = [f"faded mean of the {each}" for each in evidence[: model.width - 1]] + ["thinness of the evidence"]
     sections = {}
     for name in names:
         number = classes.index(name)

@@ -1,17 +1,25 @@
 """The dictionary of grams, and a window's profiles: weighted sums over the entries found in it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from .errors import require
-from .grams import WINDOW, WORDS, key_buffer, list_grams
+from .grams import WINDOW, WORDS, key_buffer, list_grams, place_buffer
 
 # A row of the table is bytes: the tag that tells its gram from others that hash there, then its weights. The first
 # weight is its familiarity, which tells the model's languages from others, and the rest make the profiles.
 ZERO_WEIGHT = 128
 MAX_ROW_BITS = 24
+_NO_HASHTAGS = np.empty((0, 2), np.int64)
+
+
+class Measures(NamedTuple):
+    familiarity: np.ndarray  # f32[windows]
+    inputs: np.ndarray  # f32[profiles + 2, windows]: the profiles, the window's length and its post's length
+    untagged: np.ndarray  # the same without the grams that touch a hashtag
 
 
 @dataclass(frozen=True)
@@ -37,14 +45,15 @@ class Dictionary:
     def profiles(self) -> int:
         return len(self.scales) - 1
 
-    def measure(self, characters: np.ndarray, windows: np.ndarray, raw: bool) -> tuple[np.ndarray, np.ndarray]:
-        """Each window's familiarity, and f32[profiles + 2, windows]: its profiles, its length and its post's length.
-
-        Unless `raw`, sums are divided by the root of the length, which keeps their noise level.
-        """
+    def measure(
+        self, characters: np.ndarray, windows: np.ndarray, raw: bool, hashtags: np.ndarray = _NO_HASHTAGS
+    ) -> Measures:
+        """Unless `raw`, sums are divided by the root of the length, which keeps their noise level."""
         words = self.table.view(np.uint64)
-        measures = _measure(characters, windows, words, self.row_bits, self.scales, self.kinds, self.strangeness, raw)
-        return measures[0], measures[1:]
+        whole, untagged = _measure(
+            characters, windows, hashtags, words, self.row_bits, self.scales, self.kinds, self.strangeness, raw
+        )
+        return Measures(whole[0], whole[1:], untagged[1:])
 
 
 @njit(cache=True, inline="always")
@@ -77,6 +86,7 @@ def find_rows(keys: np.ndarray, words: np.ndarray, row_bits: int, rows: np.ndarr
 def _measure(
     characters: np.ndarray,
     windows: np.ndarray,
+    hashtags: np.ndarray,
     words: np.ndarray,
     row_bits: int,
     scales: np.ndarray,
@@ -84,20 +94,47 @@ def _measure(
     strangeness: float,
     raw: bool,
 ) -> np.ndarray:
-    measures = np.empty((len(scales) + 2, len(windows)), np.float32)
-    keys, rows, totals = key_buffer(), key_buffer(), np.empty(words.shape[1] * 8, np.int32)
+    measures = np.empty((2, len(scales) + 2, len(windows)), np.float32)
+    keys, rows, places = key_buffer(), key_buffer(), place_buffer()
+    totals, tagged, first = np.empty(words.shape[1] * 8, np.int32), np.empty(words.shape[1] * 8, np.int32), 0
     for window in range(len(windows)):
         start, end = windows[window, 1], windows[window, 2]
-        grams = list_grams(characters[start:end], kinds, keys, None)
+        while first < len(hashtags) and hashtags[first, 1] <= start:
+            first += 1
+        has_tags = first < len(hashtags) and hashtags[first, 0] < end
+        text = characters[start:end]
+        grams = list_grams(text, kinds, keys, places) if has_tags else list_grams(text, kinds, keys, None)
         found = find_rows(keys[:grams], words, row_bits, rows)
         _add_rows(words, rows[:found], totals)
+        if has_tags:
+            touching = _keep_touching(keys[:grams], places, hashtags[first:], start, end)
+            _add_rows(words, rows[: find_rows(keys[:touching], words, row_bits, rows)], tagged)
         length = np.float32(np.sqrt((end - start) / WINDOW))
         for lane in range(len(scales)):
-            total = np.float32(totals[lane + 1]) * scales[lane]
-            measures[lane, window] = total if raw and lane else total / length
-        measures[0, window] -= strangeness * (grams - found) / length
-        measures[-2, window], measures[-1, window] = length, np.log(windows[window, 3])
+            step, total = scales[lane] if raw and lane else scales[lane] / length, totals[lane + 1]
+            measures[0, lane, window] = np.float32(total) * step
+            measures[1, lane, window] = np.float32(total - tagged[lane + 1] if has_tags else total) * step
+        measures[0, 0, window] -= strangeness * (grams - found) / length
+        measures[0, -2, window] = measures[1, -2, window] = length
+        measures[0, -1, window] = measures[1, -1, window] = np.log(windows[window, 3])
     return measures
+
+
+@njit(cache=True)
+def _keep_touching(keys: np.ndarray, places: np.ndarray, hashtags: np.ndarray, start: int, end: int) -> int:
+    """Moves the keys of the window's grams that overlap a hashtag to the front, and counts them. Spoils `places`."""
+    starts, ends = places[0], places[1]
+    for tag in range(len(hashtags)):
+        if hashtags[tag, 0] >= end:
+            break
+        low, high = np.int16(max(hashtags[tag, 0] - start, 0)), np.int16(min(hashtags[tag, 1], end) - start)
+        for gram in range(len(keys)):
+            ends[gram] = np.int16(-1) if (starts[gram] < high) & (ends[gram] > low) else ends[gram]
+    count = np.uint64(0)
+    for gram in range(len(keys)):
+        keys[count] = keys[gram]
+        count += np.uint64(ends[gram] < 0)
+    return int(count)
 
 
 @njit(cache=True, inline="always")

@@ -43,7 +43,7 @@ def cut_windows(bounds: np.ndarray, abstention: np.ndarray, as_in_papers: bool) 
 
 @njit(cache=True)
 def list_grams(window: np.ndarray, kinds: int, keys: np.ndarray, places: np.ndarray | None) -> int:
-    """Writes the window's grams to `keys`, and the (start, end) of each to `places`. Returns how many."""
+    """Writes the window's grams to `keys`, and their starts and ends to `places`. Returns how many."""
     count = _list_runs(window, kinds, keys, places)
     return _list_words(window, count, keys, places) if kinds & WORDS else count
 
@@ -71,8 +71,9 @@ def _list_runs(window: np.ndarray, kinds: int, keys: np.ndarray, places: np.ndar
             runs[at] = listed[at] = _mixed(runs[at], last[at])
         if kinds >> extra & 1:
             if places is not None:
+                starts, ends = places[0][count:], places[1][count:]
                 for at in range(size - extra):
-                    places[count + at, 0], places[count + at, 1] = max(at - 1, 0), min(at + extra, size - 2)
+                    starts[at], ends[at] = max(at - 1, 0), min(at + extra, size - 2)
             count += size - extra
     return count
 
@@ -101,8 +102,8 @@ def _list_words(window: np.ndarray, count: int, keys: np.ndarray, places: np.nda
         keys[count + 1] = _mixed(np.uint32(previous * _PAIR), word)
         keys[count + 2] = _mixed(_mixed(_SHAPE, np.uint32(shapes)), _SHAPE)
         if places is not None:
-            places[count, 0], places[count + 1, 0], places[count + 2, 0] = start, previous_start, earlier_start
-            places[count : count + 3, 1] = at
+            places[0, count], places[0, count + 1], places[0, count + 2] = start, previous_start, earlier_start
+            places[1, count] = places[1, count + 1] = places[1, count + 2] = at
         previous, earlier_start, previous_start, count = word, previous_start, start, count + 3
     return count
 
@@ -110,3 +111,8 @@ def _list_words(window: np.ndarray, count: int, keys: np.ndarray, places: np.nda
 @njit(cache=True)
 def key_buffer() -> np.ndarray:
     return np.empty(MAX_GRAMS + 2 * (LONGEST_WINDOW + 2), np.uint32)
+
+
+@njit(cache=True)
+def place_buffer() -> np.ndarray:
+    return np.empty((2, MAX_GRAMS), np.int16)

@@ -44,7 +44,7 @@ class Model:
         posts, authors = self.post_level.networks, self.author_level.networks
         require(0 < len(self.groups) == len(set(self.groups) - {ORDINARY}), "bad group names")
         require(len(posts.outputs) == len(authors.outputs) == len(self.groups) + 1, "a group has no network")
-        require(authors.inputs == self.width + 1, "the two levels do not fit each other")
+        require(authors.inputs == self.width, "the two levels do not fit each other")
         require(0 <= self.watch_level < self.threshold <= 1 and 0 < self.false_alarms < 1, "bad threshold")
         require(1 <= self.min_posts <= 10_000, "bad least number of posts")
         require(len(self.baseline) == BASELINE_BINS and all(0 <= x <= 1 for x in self.baseline), "bad baseline")
@@ -66,7 +66,7 @@ class Model:
 
     @property
     def width(self) -> int:
-        """How many sums an author's evidence takes."""
+        """How many numbers an author's evidence takes."""
         return self.post_level.width
 
     def score(self, texts: list[str]) -> PostScores:
@@ -76,7 +76,7 @@ class Model:
     def accumulate(self, sums: np.ndarray, slots: np.ndarray, counted: np.ndarray, features: np.ndarray) -> np.ndarray:
         """Fades row `slots[i]` of `sums` in place and adds `features[i]`, afresh when `counted[i]` is 1.
 
-        Returns the row after each post.
+        A post that repeats one of its author's latest hashtags adds only its words. Returns the row after each post.
         """
         return accumulate(sums, slots, counted, features, self.author_level.fade)
 

@@ -161,11 +161,11 @@ def _borrowed(text: np.ndarray, at: int) -> tuple[int, int]:
     """
     letter, end, before = text[at] & LETTER_MASK, at, 0
     if letter == _AT:
-        while end + 1 < len(text) and _is_word(text[end + 1]) and text[end] & LETTER_MASK in (_AT, _DOT, _DASH):
+        while end + 1 < len(text) and is_word(text[end + 1]) and text[end] & LETTER_MASK in (_AT, _DOT, _DASH):
             end += 1
-            while end < len(text) and _is_word(text[end]):
+            while end < len(text) and is_word(text[end]):
                 end += 1
-        if end > at and _follows(text, at, _RT) and (at == 3 or not _is_word(text[at - 4])):
+        if end > at and _follows(text, at, _RT) and (at == 3 or not is_word(text[at - 4])):
             return 3, len(text) + 1
     elif letter == _SEMICOLON and _follows(text, at, _AMP):
         return 3, at + 1
@@ -179,7 +179,7 @@ def _borrowed(text: np.ndarray, at: int) -> tuple[int, int]:
     else:
         if letter == _COLON:
             before = 5 if _follows(text, at, _HTTPS) else 4 if _follows(text, at, _HTTP) else 0
-        elif letter == _DOT and _follows(text, at, _WWW) and (at == 3 or not _is_word(text[at - 4])):
+        elif letter == _DOT and _follows(text, at, _WWW) and (at == 3 or not is_word(text[at - 4])):
             before = 3
         while before and end < len(text) and text[end] >> KIND_SHIFT != SPACE:
             end += 1
@@ -187,7 +187,7 @@ def _borrowed(text: np.ndarray, at: int) -> tuple[int, int]:
 
 
 @njit(cache=True)
-def _is_word(character: int) -> bool:
+def is_word(character: int) -> bool:
     return character >> KIND_SHIFT >= DIGIT or character & LETTER_MASK == _UNDERSCORE
 
 

@@ -10,12 +10,13 @@ from .alphabet import KIND_SHIFT, SIZE, STRANGE
 from .dictionary import Dictionary
 from .errors import require
 from .grams import cut_windows
+from .hashtags import find_hashtags
 from .network import Networks
 from .normalise import LANGUAGE, normalise
 
 
 class PostScores(NamedTuple):
-    features: np.ndarray  # f32[posts, width]
+    features: np.ndarray  # f32[posts, 2 * width - 1]: the evidence, its trail, and the evidence without hashtags
     scores: np.ndarray  # f32[posts, groups], from -100 to 100
     label: np.ndarray  # the group that most windows chose; -1 is ordinary
     abstention: np.ndarray  # an index into ABSTENTIONS; 0 when the post gives evidence
@@ -34,38 +35,46 @@ class PostLevel:
         require(self.alphabet.dtype == np.uint32 and self.alphabet.shape == (SIZE,), "bad alphabet")
         require(self.alphabet.max() >> KIND_SHIFT <= STRANGE, "bad alphabet")
         require(self.networks.inputs == self.dictionary.profiles + 2, "the networks do not fit the dictionary")
-        require(self.width <= len(self.networks.outputs) + self.dictionary.profiles, "a class has no profile")
+        require(self.width - 1 <= len(self.networks.outputs) + self.dictionary.profiles, "a class has no profile")
 
     @property
     def width(self) -> int:
-        """A post's evidence is its mean score for each class, then its mean profiles."""
-        return len(self.networks.outputs) * (1 if self.as_in_papers else 2)
+        """A post's evidence is its mean score for each class, then its mean profiles, then its trail of hashtags."""
+        return len(self.networks.outputs) * (1 if self.as_in_papers else 2) + 1
 
     def score(self, texts: list[str]) -> PostScores:
         characters, bounds, abstention, fingerprint = normalise(texts, self.alphabet)
         windows = cut_windows(bounds, abstention, self.as_in_papers)
-        familiarity, inputs = self.dictionary.measure(characters, windows, self.as_in_papers)
-        outputs = self.networks(inputs)
-        leaning = np.clip(outputs / 100, -1, 1) if self.as_in_papers else np.tanh(outputs / 2)
-        profiles = inputs[: self.width - len(leaning)]
-        features, label = _pool(windows, leaning, profiles, familiarity, self.min_familiarity, abstention)
-        scores = features[:, 1 : len(leaning)] * 100
+        hashtags, trails = find_hashtags(characters, bounds)
+        familiarity, inputs, untagged = self.dictionary.measure(characters, windows, self.as_in_papers, hashtags)
+        classes = len(self.networks.outputs)
+        evidence = np.zeros((2 * self.width - 1, len(windows)), np.float32)
+        self._weigh(inputs, evidence[: self.width - 1])
+        self._weigh(untagged, evidence[self.width :])
+        features, label = _pool(windows, evidence, classes, familiarity, self.min_familiarity, abstention)
+        features[:, self.width - 1] = trails
+        scores = features[:, 1:classes] * 100
         scores[abstention > 0] = -100
         return PostScores(features, scores, label, abstention, fingerprint)
+
+    def _weigh(self, inputs: np.ndarray, evidence: np.ndarray) -> None:
+        """Writes each window's leaning to each class, from -1 to 1, then as many profiles as there is room for."""
+        outputs = self.networks(inputs)
+        evidence[: len(outputs)] = np.clip(outputs / 100, -1, 1) if self.as_in_papers else np.tanh(outputs / 2)
+        evidence[len(outputs) :] = inputs[: len(evidence) - len(outputs)]
 
 
 @njit(cache=True)
 def _pool(
     windows: np.ndarray,
-    leaning: np.ndarray,
-    profiles: np.ndarray,
+    evidence: np.ndarray,
+    classes: int,
     familiarity: np.ndarray,
     min_familiarity: float,
     abstention: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Averages each post's familiar windows and counts their votes. Marks a post that is half foreign or more."""
-    classes = len(leaning)
-    features = np.zeros((len(abstention), classes + len(profiles)), np.float32)
+    features = np.zeros((len(abstention), len(evidence)), np.float32)
     label, votes = np.full(len(abstention), -1, np.int64), np.zeros(classes, np.float32)
     last = 0
     while last < len(windows):
@@ -80,12 +89,11 @@ def _pool(
         share = np.float32(1 / familiar)
         for window in range(first, last):
             if familiarity[window] >= min_familiarity:
+                for each in range(len(evidence)):
+                    features[post, each] += evidence[each, window] * share
                 best = 0
-                for each in range(classes):
-                    features[post, each] += leaning[each, window] * share
-                    best = each if leaning[each, window] > leaning[best, window] else best
-                for each in range(len(profiles)):
-                    features[post, classes + each] += profiles[each, window] * share
+                for each in range(1, classes):
+                    best = each if evidence[each, window] > evidence[best, window] else best
                 votes[best] += 4  # more than mean scores can differ by, so they only break ties
         best = 0
         for each in range(1, classes):

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 
 from .dictionary import ZERO_WEIGHT, addresses
-from .grams import MAX_GRAMS, cut_windows, key_buffer, list_grams
+from .grams import cut_windows, key_buffer, list_grams, place_buffer
 from .normalise import BLANK, normalise, origins
 from .post_level import PostLevel
 
@@ -19,7 +19,7 @@ Spans = list[tuple[int, int]]
 def find_spans(level: PostLevel, texts: list[str], groups: list[int]) -> list[Spans]:
     characters, bounds, abstention, _ = normalise(texts, level.alphabet)
     windows, dictionary = cut_windows(bounds, abstention, level.as_in_papers), level.dictionary
-    profiles = dictionary.measure(characters, windows, level.as_in_papers)[1]
+    profiles = dictionary.measure(characters, windows, level.as_in_papers).inputs
     slopes = _slopes(level, profiles, np.array(groups, np.int64)[windows[:, 0]]) * dictionary.scales[1:]
     push = _push(characters, windows, slopes, dictionary.table, dictionary.row_bits, dictionary.kinds)
     found: list[Spans] = [[] for _ in texts]
@@ -51,13 +51,13 @@ def _push(
     characters: np.ndarray, windows: np.ndarray, slopes: np.ndarray, table: np.ndarray, row_bits: int, kinds: int
 ) -> np.ndarray:
     """Each gram's effect on the score, shared among its characters."""
-    push, keys, places = np.zeros(len(characters)), key_buffer(), np.empty((MAX_GRAMS, 2), np.int64)
+    push, keys, places = np.zeros(len(characters)), key_buffer(), place_buffer()
     for window in range(len(windows)):
         start, end = windows[window, 1], windows[window, 2]
         rows, tags = addresses(keys[: list_grams(characters[start:end], kinds, keys, places)], row_bits)
         for gram, row in enumerate(rows):
             if table[row, 0] == tags[gram]:
-                effect, first, last = 0.0, start + places[gram, 0], start + places[gram, 1]
+                effect, first, last = 0.0, start + places[0, gram], start + places[1, gram]
                 for profile in range(slopes.shape[1]):
                     effect += (np.int64(table[row, profile + 2]) - ZERO_WEIGHT) * slopes[window, profile]
                 for at in range(first, last):

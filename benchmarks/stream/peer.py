@@ -30,7 +30,7 @@ def scored(records: list[bytes]) -> list[tuple[str, list[float]]]:
     posts = [post for record in records for post in unpack(record, [])]
     POSTS.inc(len(posts))
     scores = MODEL.score([post.text for post in posts])
-    each = zip(posts, scores.features.tolist(), scores.abstention.tolist(), strict=True)
+    each = zip(posts, scores.features[:, : MODEL.width].tolist(), scores.abstention.tolist(), strict=True)
     return [(post.author, features) for post, features, abstention in each if not abstention]
 
 

@@ -31,17 +31,19 @@ def _parse_runs(_context: click.Context, parameter: click.Parameter, value: str 
     default=DEFAULTS.sufficiency,
     help="The share of a group's informativeness that its dictionary must hold.",
 )
-@settings.option("--runs", metavar="N,…", callback=_parse_runs, help="Lengths of character runs: 3,5, or 1 in `paper`.")
+@settings.option(
+    "--runs", metavar="N,…", callback=_parse_runs, help="Lengths of character runs. By default, to suit the file."
+)
 @false_alarms_option(default=f"{DEFAULTS.false_alarms:.1%}")
 @settings.option("--seed", type=click.IntRange(0, 2**32), default=DEFAULTS.seed, help="Decides the splits.")
-@settings.option("--data", help="For the model card: what the posts are.", show_default="the file's name")
+@settings.option("--provenance", help="For the model card: what the posts are.", show_default="the file's name")
 @settings.option("--credit", default=About.credit, help="For the model card: who collected and labelled them.")
 @settings.option("--limit", "limits", multiple=True, help="For the model card: a known limit. May be repeated.")
 @file_options
 def command(
     file: Path,
     out: Path,
-    data: str | None,
+    provenance: str | None,
     credit: str,
     limits: tuple[str, ...],
     file_options: FileOptions,
@@ -60,7 +62,7 @@ def command(
     with reading() as report:
         corpus = Corpus.of(read_labelled(file, file_options, report))
     with messages.progress() as progress:
-        model = train(corpus, Settings(**chosen), About(data or file.name, credit, limits), progress)
+        model = train(corpus, Settings(**chosen), About(provenance or file.name, credit, limits), progress)
     save(model, out)
     write_sections(card_in_words(model) | {"Warnings": []})
     for warning in model.facts.warnings:

@@ -107,7 +107,7 @@ def _right_posts(model: Model, scored: PostScores, truth: np.ndarray) -> Share:
 
 
 def _calibration(timelines: Timelines, is_troll: np.ndarray) -> list[tuple[float, Share]]:
-    risk, group = timelines.after(5)
+    risk, group = timelines.after(GROUP_AFTER)
     chance, is_troll = expit(odds_of(risk[group >= 0])), is_troll[group >= 0]
     bins = np.digitize(chance, [0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98])
     return [(float(chance[bins == each].mean()), Share.true(is_troll[bins == each])) for each in np.unique(bins)]

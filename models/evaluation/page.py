@@ -54,5 +54,5 @@ def _precision(figures: Figures) -> Plot:
 def _calibration(figures: Figures) -> Plot:
     ticks = [(place / 4, f"{place / 4:.0%}") for place in range(5)]
     points = [(chance, share.figure) for chance, share in figures.calibration]
-    across = "the model's probability, at its training mix"
-    return Plot("Calibration after up to 5 posts", across, "accounts that are trolls", ticks, points, diagonal=True)
+    across = "the model's cautious probability"
+    return Plot("Calibration after up to 20 posts", across, "accounts that are trolls", ticks, points, diagonal=True)

@@ -96,9 +96,7 @@ def watching_model(
 def _onto_scale(base: Model, evidence: Evidence, min_posts: int, rate: float) -> tuple[tuple[float, float, float], int]:
     """Coefficients that put so many authors over the base's threshold and watch level, and how many were judged."""
     fade = base.author_level.fade
-    mean, thinness = summarise(
-        run_through(evidence.counted, evidence.features[:, -1:].copy(), fade), evidence.counted, fade
-    )
+    *_, mean, thinness = summarise(run_through(evidence.counted, evidence.features, fade), evidence.counted, fade)
     timelines = Timelines(evidence, mean - _DOUBT * thinness, evidence.author)
     peaks = timelines.peaks(min_posts)[evidence.totals >= min_posts]
     line = threshold_for(peaks, rate) + 1e-3  # clear of rounding

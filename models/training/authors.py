@@ -8,12 +8,16 @@ from ..author_level import AuthorLevel, odds_of, run_through, summarise
 from ..card import Contest
 from ..evaluation.simulation import LONG_LIFE, long_lives, worth_simulating
 from ..evaluation.timelines import Evidence, Progress
+from ..network import Networks
 from .contest import Observations, compete
+from .polynomials import MAX_ODDS, terms
 from .sample import Accounts
 from .settings import Settings
 
 FADE = 0.97
 MIN_POSTS = 5
+# The log-odds in favour of an author with so few posts. They shrink to nothing by the 50th.
+DOUBT = 4.0
 # Timelines are also cut into pieces of these lengths, to show the networks many more beginnings than there are authors.
 PIECES = (6, 25)
 _NO_BAR = np.array([[1], [0]], np.float32)
@@ -36,18 +40,30 @@ def train_author_level(
     weight *= (accounts.weight / np.bincount(author, weight, evidence.authors).clip(1e-9))[author]
     label = accounts.label[author]
     fields = [np.ones(len(label), bool)] + [label > 0] * accounts.label.max()
-    networks, results = compete(
-        Observations(inputs, label, accounts.sequence[author], weight), fields, settings, rng, progress
+    seen = Observations(inputs, label, accounts.sequence[author], weight)
+    networks, results = compete(seen, fields, settings, rng, progress, by_committee=True)
+    established = worth_simulating(evidence, accounts.label == 0)
+    if not len(established):  # nothing shows how the risk moves as a timeline grows
+        return AuthorLevel(networks, FADE, _NO_BAR), results
+    level = AuthorLevel(_cautious(networks), FADE, _NO_BAR)
+    return replace(level, bar=_rising_bar(level, evidence, established)), results
+
+
+def _cautious(networks: Networks) -> Networks:
+    """Adds the benefit of the doubt to the first output: a few posts may all be about one event, which passes."""
+    few, plenty = summarise(np.zeros((2, 1), np.float32), np.array([MIN_POSTS, _KNOTS[0]]), FADE)[-1]
+    thinness, doubt = networks.inputs, len(networks.limits) + 1
+    return Networks(
+        factors=np.vstack([networks.factors, terms((), (thinness,), (networks.outputs[0],), (doubt,))]),
+        coefficients=np.r_[networks.coefficients, np.array([-plenty, 1]) * DOUBT / (few - plenty), 1, 1].astype("f4"),
+        ends=np.r_[networks.ends, networks.ends[-1] + [2, 4]].astype(np.int32),
+        limits=np.vstack([networks.limits, [0, DOUBT], [-MAX_ODDS, MAX_ODDS]]).astype(np.float32),
+        outputs=np.r_[doubt + 1, networks.outputs[1:]].astype(np.int32),
     )
-    level = AuthorLevel(networks, FADE, _NO_BAR)
-    return replace(level, bar=_rising_bar(level, evidence, accounts)), results
 
 
-def _rising_bar(level: AuthorLevel, evidence: Evidence, accounts: Accounts) -> np.ndarray:
+def _rising_bar(level: AuthorLevel, evidence: Evidence, authors: np.ndarray) -> np.ndarray:
     """More looks give more chances of a false alarm. The bar takes off what most risky ordinary authors gain."""
-    authors = worth_simulating(evidence, accounts.label == 0)
-    if not len(authors):
-        return _NO_BAR
     peaks = odds_of(np.array([life[_KNOTS - 1] for life in long_lives(level, evidence, authors, MIN_POSTS)]))
     riskiest = peaks[np.argsort(peaks[:, -1])[-max(len(authors) // 20, 1) :]]
     rise = np.quantile(riskiest - riskiest[:, :1], 0.75, axis=0)

@@ -10,7 +10,7 @@ from ..card import Contest
 from ..evaluation.timelines import Progress
 from ..network import Networks
 from .gmdh import REFERENCE_POLYNOMIALS, combinatorial, multi_row
-from .polynomials import Neuron, Points, assemble, outputs_of, refitted, terms
+from .polynomials import Neuron, Points, assemble, averaged, outputs_of, refitted, terms
 from .rivals import linear, neural
 from .sample import A, B, C
 from .settings import Settings
@@ -54,9 +54,17 @@ class Observations:
 
 
 def compete(
-    seen: Observations, fields: list[np.ndarray], settings: Settings, rng: np.random.Generator, progress: Progress
+    seen: Observations,
+    fields: list[np.ndarray],
+    settings: Settings,
+    rng: np.random.Generator,
+    progress: Progress,
+    by_committee: bool = False,
 ) -> tuple[Networks, list[Contest]]:
-    """Network `i` tells class `i` from the other points of `fields[i]`. It is the best learner of the wanted kind."""
+    """Network `i` tells class `i` from the other points of `fields[i]`. It is the best learner of the wanted kind.
+
+    Few accounts make B's choice a noisy one. A committee averages the two best, each also grown with A and B swapped.
+    """
     most, networks, results = int(np.clip(POINT_BUDGET / len(fields), 2_000, 12_000)), [], []
     for ours, field in enumerate(fields):
         progress("Growing networks", ours / len(fields))
@@ -69,9 +77,13 @@ def compete(
             name: fit(a, b, inputs) for name, fit in LEARNERS.items() if settings.rivals or settings.may_win(name)
         }
         deviations = {name: (_deviation(each, b), _deviation(each, c)) for name, each in entries.items()}
-        kept = min(filter(settings.may_win, entries), key=lambda name: _charged(deviations[name][0], entries[name], a))
-        neurons = entries[kept]
-        if kept != "neural" and not seen.as_in_papers:
+        charged = {name: _charged(deviations[name][0], entries[name], a) for name in filter(settings.may_win, entries)}
+        best = sorted(charged, key=charged.__getitem__)[:2]
+        kept, neurons = best[0], entries[best[0]]
+        if by_committee:
+            members = [each for name in best for each in (entries[name], LEARNERS[name](b, a, inputs))]
+            neurons = averaged(members, len(seen.inputs))
+        elif kept != "neural" and not seen.as_in_papers:
             neurons = refitted(neurons, seen.points(ours, field & (seen.sequence != C), 4 * most, rng))
         networks.append(neurons)
         results.append(Contest(kept, deviations))

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ..dictionary import ZERO_WEIGHT, Dictionary, addresses
-from ..grams import MAX_GRAMS, WORDS, key_buffer, list_grams
+from ..grams import WORDS, key_buffer, list_grams, place_buffer
 from ..model import Entry
 from ..normalise import BLANK, origins
 from .profiles import Profiles
@@ -44,14 +44,14 @@ def glossary_of(
 def _spell(profiles: Profiles, window: int, row: int) -> tuple[str, str]:
     windows, vocabulary = profiles.windows, profiles.vocabulary
     post, start, end, _ = windows.cuts[window]
-    characters, keys, places = windows.characters[start:end], key_buffer(), np.empty((MAX_GRAMS, 2), np.int64)
+    characters, keys, places = windows.characters[start:end], key_buffer(), place_buffer()
     runs = list_grams(characters, vocabulary.kinds & ~WORDS, keys, places)
     count = list_grams(characters, vocabulary.kinds, keys, places)
     rows, tags = addresses(keys[:count], vocabulary.row_bits)
     at = int(np.argmax((rows == row) & (tags == vocabulary.tags[row, 0])))
     text, first = windows.texts[post], start - windows.bounds[post]
     origin = origins([text], windows.alphabet)[first:]
-    spelled = "".join(" " if characters[each] == BLANK else text[origin[each]] for each in range(*places[at])) or " "
+    spelled = "".join(" " if characters[each] == BLANK else text[origin[each]] for each in range(*places[:, at])) or " "
     kind = "characters" if at < runs else _WORD_KINDS[(at - runs) % 3]
     return (re.sub(r"\w+", _shape, spelled) if kind == "shape" else spelled.lower()), kind
 

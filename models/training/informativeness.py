@@ -40,12 +40,12 @@ def sufficient(scores: np.ndarray, limit: float) -> np.ndarray:
     return kept
 
 
-def emphasis(users: np.ndarray, scores: np.ndarray, kept: np.ndarray) -> np.ndarray:
+def emphasis(users: np.ndarray, scores: np.ndarray, kept: np.ndarray, power: float) -> np.ndarray:
     """How fast each gram's weights may grow: faster for a rare and telling one, not at all outside the dictionary."""
     total = users.sum(axis=0)
     telling = scores.sum(axis=0) / (total + 5) + 0.02
     rare = np.log((total.max() + 1) / (total + 1)) + 0.5
-    scale = np.sqrt(telling * rare) * kept.any(axis=0)
+    scale = (telling * rare) ** power * kept.any(axis=0)
     return (scale / max(np.sqrt(np.average(scale**2, weights=total + 1e-9)), 1e-9)).astype(np.float32)
 
 

@@ -25,7 +25,7 @@ MAX_RATE_A_SOURCE = 0.05
 def train(
     given: Corpus, settings: Settings | None = None, about: About | None = None, progress: Progress = quietly
 ) -> Model:
-    settings, about = settings or Settings(), about or About()
+    settings, about = (settings or Settings()).suited_to(sum(map(len, given.texts))), about or About()
     rng = np.random.default_rng(settings.seed)
     progress("Forming the dictionary", 0)
     corpus = thinned(given, rng)

@@ -98,6 +98,16 @@ def refitted(neurons: list[Neuron], points: Points) -> list[Neuron]:
     return fitted if points.deviation(values[-1]) < before else neurons
 
 
+def averaged(networks: list[list[Neuron]], inputs: int) -> list[Neuron]:
+    """One network whose output is the mean of theirs."""
+    joined, outputs = list[Neuron](), []
+    for neurons in networks:
+        shift = np.int32(len(joined))
+        joined += [each._replace(factors=each.factors + shift * (each.factors > inputs)) for each in neurons]
+        outputs.append(inputs + len(joined))
+    return [*joined, Neuron(terms(*zip(outputs)), np.full(len(outputs), 1 / len(outputs)), joined[-1].limits)]
+
+
 def assemble(input_limits: np.ndarray, networks: list[list[Neuron]]) -> Networks:
     """Joins networks, each ending in its output, and leaves out the neurons that no output depends on."""
     inputs = len(input_limits)

@@ -31,12 +31,13 @@ def train_post_level(
     familiarity, inputs = np.empty(len(author)), np.empty((dictionaries[0].profiles + 2, len(author)), np.float32)
     for fold in range(FOLDS):
         held = accounts.fold[author] == fold
-        familiarity[held], inputs[:, held] = dictionaries[fold].measure(windows.characters, windows.own[held], papers)
+        measures = dictionaries[fold].measure(windows.characters, windows.own[held], papers)
+        familiarity[held], inputs[:, held] = measures.familiarity, measures.inputs
     weight = np.ones(len(author)) if papers else windows.importance(accounts)
     seen = Observations(inputs, windows.label, accounts.sequence[author], weight, papers)
     everyone = [np.ones(len(author), bool)] * (windows.label.max() + 1)
     networks, results = compete(seen, everyone, settings, rng, progress)
-    foreign, _ = dictionaries[-1].measure(windows.characters, windows.cuts[len(author) :], papers)
+    foreign = dictionaries[-1].measure(windows.characters, windows.cuts[len(author) :], papers).familiarity
     return PostLevel(
         windows.alphabet, dictionaries[-1], networks, _min_familiarity(familiarity, foreign), papers
     ), results

@@ -98,7 +98,7 @@ class Profiles:
         return users, scores, sufficient(scores, self._settings.sufficiency)
 
     def _fit(self, chosen: np.ndarray, rate: float) -> np.ndarray:
-        scale = emphasis(*self._select(chosen))
+        scale = emphasis(*self._select(chosen), self._settings.emphasis)
         return fit_weights(self.found, chosen, self.windows.label, self._importance, scale, rate, self._rng)[0]
 
     def _counts(self) -> np.ndarray:
