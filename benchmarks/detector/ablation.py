@@ -47,7 +47,10 @@ def main() -> None:
     def mean_profile(posts: int) -> tuple[np.ndarray, np.ndarray]:
         seen = (test.place <= posts) & (scored.abstention == 0)
         sums = np.column_stack(
-            [np.bincount(test.author, each * seen) for each in scored.features.T[len(test.classes) :]]
+            [
+                np.bincount(test.author, each * seen)
+                for each in scored.features.T[len(test.classes) : 2 * len(test.classes)]
+            ]
         )
         return -sums[:, 0] / np.bincount(test.author, seen).clip(1), sums[:, 1:].argmax(axis=1)
 

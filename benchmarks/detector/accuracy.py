@@ -1,6 +1,7 @@
 """The detector beside its peers, all trained on the training files alone, with paired bootstrap intervals."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,7 +10,7 @@ from peers import Stacked, fast_text, svm
 
 from trollwatch.models import BUNDLED_MODEL, Model, load
 from trollwatch.models.evaluation.corpus import Corpus
-from trollwatch.models.evaluation.measures import Figure, auc, bootstrap, caught
+from trollwatch.models.evaluation.measures import Figure, Share, auc, bootstrap, caught
 from trollwatch.models.evaluation.timelines import Evidence, Timelines, score_all
 from trollwatch.models.training.pipeline import train
 from trollwatch.models.training.settings import Settings
@@ -72,6 +73,22 @@ def ukrainian() -> None:
         row(name, compared(own, first, is_troll, scale=1, digits=3))
 
 
+def at_the_threshold() -> None:
+    model, dev = load(BUNDLED_MODEL), corpus("trolls/dev")
+    early = dev.where((dev.label == 0) & (dev.place <= 20))
+    crowds = {
+        "Trolls of `trolls/dev`": dev.where(dev.label > 0),
+        "Its ordinary accounts": dev.where(dev.label == 0),
+        "Their first 20 posts, with #MAGA on each": replace(early, texts=[f"{text} #MAGA" for text in early.texts]),
+        "`trolls/organic`": corpus("trolls/organic"),
+    }
+    heading("At the shipped threshold", "Flagged, of the accounts with a verdict")
+    for name, crowd in crowds.items():
+        peaks = timelines_of(model, crowd).peaks(model.min_posts)
+        row(name, Share.true(peaks[peaks > 0] >= model.threshold))
+
+
 if __name__ == "__main__":
+    at_the_threshold()
     ukrainian()
     trolls()

@@ -88,3 +88,11 @@ def test_joining_posts_into_long_ones_raises_no_false_alarms(model, ordinary):
     long = replace(ordinary, texts=joined).where(kept)
     peaks = Evidence.of(long, model.score(long.texts)).judged(model.author_level).peaks(model.min_posts)
     assert np.mean(peaks >= model.threshold) <= 0.005
+
+
+@pytest.mark.parametrize("hashtag", ["#MAGA", "#BlackLivesMatter", "#GOPDebate"])
+def test_a_trolls_hashtag_on_every_post_raises_few_false_alarms(model, ordinary, hashtag):
+    early = ordinary.where(ordinary.place <= 20)
+    scored = model.score([f"{text} {hashtag}" for text in early.texts])
+    peaks = Evidence.of(early, scored).judged(model.author_level).peaks(model.min_posts)
+    assert np.mean(peaks >= model.threshold) <= 0.015

@@ -48,7 +48,7 @@ def test_a_text_scores_the_same_in_any_batch(model, batch):
 
 def test_an_empty_batch_has_the_right_shapes(model):
     scored = model.score([])
-    assert scored.features.shape == (0, model.width) and scored.scores.shape == (0, len(model.groups))
+    assert scored.features.shape == (0, 2 * model.width - 1) and scored.scores.shape == (0, len(model.groups))
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,8 @@ def test_removing_the_spans_lowers_the_score(model):
 def test_evidence_is_the_same_whatever_the_batches(model, slots, cut):
     slots = np.array(slots)
     counted = np.array([(slots[: at + 1] == slot).sum() for at, slot in enumerate(slots)])
-    features = np.random.default_rng(0).normal(size=(len(slots), model.width)).astype(np.float32)
+    features = np.random.default_rng(0).normal(size=(len(slots), 2 * model.width - 1)).astype(np.float32)
+    features[:, model.width - 1] = np.arange(len(slots)) % 3  # trails of one hashtag or none
     whole = model.accumulate(np.zeros((4, model.width), np.float32), slots, counted, features)
     stale = np.full((4, model.width + 3), 7, np.float32)
     parts = [model.accumulate(stale, slots[at], counted[at], features[at]) for at in (slice(cut), slice(cut, None))]
