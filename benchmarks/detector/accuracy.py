@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from inputs import corpus, heading, row
+from inputs import DATA, corpus, heading, row
 from peers import Stacked, fast_text, svm
 
+from trollwatch.connectors.files import read_posts
 from trollwatch.models import BUNDLED_MODEL, Model, load
 from trollwatch.models.evaluation.corpus import Corpus
 from trollwatch.models.evaluation.measures import Figure, Share, auc, bootstrap, caught
@@ -80,7 +81,7 @@ def at_the_threshold() -> None:
         "Trolls of `trolls/dev`": dev.where(dev.label > 0),
         "Its ordinary accounts": dev.where(dev.label == 0),
         "Their first 20 posts, with #MAGA on each": replace(early, texts=[f"{text} #MAGA" for text in early.texts]),
-        "`trolls/organic`": corpus("trolls/organic"),
+        "`trolls/organic`": Corpus.of(read_posts(DATA / "trolls/organic.jsonl.gz")),
     }
     heading("At the shipped threshold", "Flagged, of the accounts with a verdict")
     for name, crowd in crowds.items():
