@@ -1,4 +1,5 @@
 from collections import defaultdict
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -79,10 +80,13 @@ def test_too_little_readable_text_is_explained(crowd, farm):
     examples = [farm.posts(2)]
     with pytest.raises(ModelError, match="--alone"):
         watching_model(load(BUNDLED_MODEL), "farm", examples, crowd, rank_authors(examples, crowd))
+    few = dict(list(crowd.items())[:5])
+    with pytest.raises(ModelError, match="more authors"):
+        watching_model(load(BUNDLED_MODEL), "farm", examples, few, rank_authors(examples, few), alone=True)
 
 
 def test_a_saved_model_flags_new_accounts_in_a_language_that_the_base_cannot_read(
-    rows, posts_file, crowd, farm, writer
+    rows, run, posts_file, crowd, farm, writer
 ):
     file = posts_file("file.jsonl", crowd | {name: farm.posts(10) for name in ("seen", "twin")})
     model = file.with_name("farm.model")
@@ -92,6 +96,7 @@ def test_a_saved_model_flags_new_accounts_in_a_language_that_the_base_cannot_rea
     judged = {row["author"]: row for row in rows("score", later, "--by", "author", "--model", model)}
     assert (judged["puppet"]["verdict"], judged["puppet"]["group"]) == ("flagged", "look-alike")
     assert judged["bystander"]["verdict"] == "clear"
+    assert "AUC" not in run("model", "--model", model).output
 
 
 def test_the_command_takes_accounts_of_the_file_and_guards_its_input(rows, run, posts_file, crowd, farm):
@@ -100,6 +105,15 @@ def test_the_command_takes_accounts_of_the_file_and_guards_its_input(rows, run, 
     assert "Give examples" in run("similar", file).output
     assert "no author ghost" in run("similar", file, "--like-author", "ghost").output
     assert "overwrite" in run("similar", file, "--like-author", "seen", "--out", file).output
+    assert "with --out" in run("similar", file, "--like-author", "seen", "--alone").output
+
+
+def test_an_example_is_found_by_its_handle_and_the_ranking_shows_handles(rows, posts_file, crowd, farm):
+    parts = [posts_file(f"{name}.jsonl", {name: farm.posts(10)}, handle=f"{name}.Example") for name in ("seen", "twin")]
+    file = posts_file("file.jsonl", crowd)
+    file.write_bytes(b"\n".join(part.read_bytes() for part in [file, *parts]))
+    first, second = rows("similar", file, "--like-author", "@seen.example", "--top", 2)
+    assert (first["author"], first["handle"], second["handle"]) == ("twin", "twin.Example", None)
 
 
 def test_real_news_feeds_are_found(search):
@@ -108,9 +122,10 @@ def test_real_news_feeds_are_found(search):
 
 
 def test_an_added_group_leaves_the_others_as_they_were(search, accounts):
-    base = load(BUNDLED_MODEL)
+    base = replace(load(BUNDLED_MODEL), calibrated=True, calibrated_platforms=("bluesky",))
     model = loads(dumps(watching_model(watching_model(base, "first", *search), "second", *search)))
     assert model.groups == (*base.groups, "first", "second")
+    assert (model.calibrated, model.calibrated_platforms) == (False, ())
     timelines = [*accounts["RightTroll"][:30], *accounts["ordinary"][1::10]]
     before, after = (each.score(list(chain(*timelines))) for each in (base, model))
     assert np.array_equal(before.scores, after.scores[:, :-2])
