@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 
 from .errors import require
-from .grams import WINDOW, WORDS, key_buffer, list_grams, place_buffer
+from .grams import WINDOW, WORDS, key_buffer, list_grams, list_touching, place_buffer
 
 # A row of the table is bytes: the tag that tells its gram from others that hash there, then its weights. The first
 # weight is its familiarity, which tells the model's languages from others, and the rest make the profiles.
@@ -95,46 +95,33 @@ def _measure(
     raw: bool,
 ) -> np.ndarray:
     measures = np.empty((2, len(scales) + 2, len(windows)), np.float32)
-    keys, rows, places = key_buffer(), key_buffer(), place_buffer()
+    keys, touching, rows, places = key_buffer(), key_buffer(), key_buffer(), place_buffer()
     totals, tagged, first = np.empty(words.shape[1] * 8, np.int32), np.empty(words.shape[1] * 8, np.int32), 0
     for window in range(len(windows)):
         start, end = windows[window, 1], windows[window, 2]
         while first < len(hashtags) and hashtags[first, 1] <= start:
             first += 1
-        has_tags = first < len(hashtags) and hashtags[first, 0] < end
-        text = characters[start:end]
-        grams = list_grams(text, kinds, keys, places) if has_tags else list_grams(text, kinds, keys, None)
+        last = first
+        while last < len(hashtags) and hashtags[last, 0] < end:
+            last += 1
+        text, marked = characters[start:end], 0
+        if last > first:
+            grams, marked = list_touching(text, kinds, keys, places, hashtags[first:last], start, touching)
+        else:
+            grams = list_grams(text, kinds, keys, None)
         found = find_rows(keys[:grams], words, row_bits, rows)
         _add_rows(words, rows[:found], totals)
-        if has_tags:
-            touching = _keep_touching(keys[:grams], places, hashtags[first:], start, end)
-            _add_rows(words, rows[: find_rows(keys[:touching], words, row_bits, rows)], tagged)
+        if marked:
+            _add_rows(words, rows[: find_rows(touching[:marked], words, row_bits, rows)], tagged)
         length = np.float32(np.sqrt((end - start) / WINDOW))
         for lane in range(len(scales)):
             step, total = scales[lane] if raw and lane else scales[lane] / length, totals[lane + 1]
             measures[0, lane, window] = np.float32(total) * step
-            measures[1, lane, window] = np.float32(total - tagged[lane + 1] if has_tags else total) * step
+            measures[1, lane, window] = np.float32(total - tagged[lane + 1] if marked else total) * step
         measures[0, 0, window] -= strangeness * (grams - found) / length
         measures[0, -2, window] = measures[1, -2, window] = length
         measures[0, -1, window] = measures[1, -1, window] = np.log(windows[window, 3])
     return measures
-
-
-@njit(cache=True)
-def _keep_touching(keys: np.ndarray, places: np.ndarray, hashtags: np.ndarray, start: int, end: int) -> int:
-    """Moves the keys of the window's grams that overlap a hashtag to the front, and counts them. Spoils `places`."""
-    starts, ends = places[0], places[1]
-    for tag in range(len(hashtags)):
-        if hashtags[tag, 0] >= end:
-            break
-        low, high = np.int16(max(hashtags[tag, 0] - start, 0)), np.int16(min(hashtags[tag, 1], end) - start)
-        for gram in range(len(keys)):
-            ends[gram] = np.int16(-1) if (starts[gram] < high) & (ends[gram] > low) else ends[gram]
-    count = np.uint64(0)
-    for gram in range(len(keys)):
-        keys[count] = keys[gram]
-        count += np.uint64(ends[gram] < 0)
-    return int(count)
 
 
 @njit(cache=True, inline="always")

@@ -48,6 +48,48 @@ def list_grams(window: np.ndarray, kinds: int, keys: np.ndarray, places: np.ndar
     return _list_words(window, count, keys, places) if kinds & WORDS else count
 
 
+@njit(cache=True)
+def list_touching(
+    window: np.ndarray,
+    kinds: int,
+    keys: np.ndarray,
+    places: np.ndarray,
+    spans: np.ndarray,
+    origin: int,
+    touching: np.ndarray,
+) -> tuple[int, int]:
+    """Like `list_grams`, and copies the grams that overlap `spans` to `touching`. Returns how many each holds.
+
+    The spans are in order, and the window starts at `origin` among them. `places` is scratch space.
+    """
+    runs = _list_runs(window, kinds, keys, None)
+    count = _list_words(window, runs, keys, places) if kinds & WORDS else runs
+    size, block, marked = len(window) + 2, 0, np.uint64(0)
+    # Runs lie in blocks of one length, in order of place, so theirs need not be written down.
+    for extra in range(min(MAX_RUN, size)):
+        if kinds >> extra & 1:
+            done = 0
+            for span in range(len(spans)):
+                first = max(max(spans[span, 0] - origin, 0) - extra + 1, done)
+                done = min(min(spans[span, 1] - origin, len(window)) + 1, size - extra)
+                for at in range(block + first, block + done):
+                    touching[marked] = keys[np.uint64(at)]
+                    marked += np.uint64(1)
+            block += size - extra
+    at = runs
+    for span in range(len(spans)):
+        while at < count and places[1, at] <= spans[span, 0] - origin:
+            at += 3
+        # Of a token's three grams, its shape reaches furthest back. Tokens from the next span on wait for its turn.
+        limit = spans[span + 1, 0] - origin if span + 1 < len(spans) else len(window)
+        while at < count and places[0, at + 2] < spans[span, 1] - origin and places[1, at] <= limit:
+            for gram in range(at, at + 3):
+                touching[marked] = keys[gram]
+                marked += np.uint64(places[0, gram] < spans[span, 1] - origin)
+            at += 3
+    return count, int(marked)
+
+
 @njit(cache=True, inline="always")
 def _mixed(digest: np.uint32, value: np.uint32) -> np.uint32:
     return np.uint32(np.uint32(digest ^ digest >> np.uint32(15) ^ value) * _MIX)

@@ -79,7 +79,7 @@ def _has_accents(codes: np.ndarray) -> bool:
 
 
 def code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32", "surrogatepass"), np.uint32)[1:]
+    return np.array([text], f"U{len(text) + 1}").view(np.uint32)[:-1]
 
 
 @njit(cache=True)

@@ -48,7 +48,8 @@ class PostLevel:
         hashtags, trails = find_hashtags(characters, bounds)
         familiarity, inputs, untagged = self.dictionary.measure(characters, windows, self.as_in_papers, hashtags)
         classes = len(self.networks.outputs)
-        evidence = np.zeros((2 * self.width - 1, len(windows)), np.float32)
+        evidence = np.empty((2 * self.width - 1, len(windows)), np.float32)
+        evidence[self.width - 1] = 0  # the trail is the post's, not a window's
         self._weigh(inputs, evidence[: self.width - 1])
         self._weigh(untagged, evidence[self.width :])
         features, label = _pool(windows, evidence, classes, familiarity, self.min_familiarity, abstention)

@@ -1,7 +1,12 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from trollwatch.models.author_level import run_through
+from trollwatch.models.grams import key_buffer, list_grams, list_touching, place_buffer
+from trollwatch.models.hashtags import find_hashtags
+from trollwatch.models.normalise import normalise
 
 WORDS = "We all watched the whole thing at home"
 
@@ -45,3 +50,14 @@ def test_a_hashtag_across_two_windows_is_left_out_of_both(model):
         for tag in ("#WakeUpAmerica", "#SundayLunches")
     )
     assert troll.any() and np.array_equal(troll, plain)
+
+
+@given(st.lists(st.sampled_from(["#", "#ab", "#a_1", "c", "word", " ", "!", "_"]), max_size=25), st.integers(1, 127))
+def test_the_grams_that_touch_a_hashtag_are_those_whose_places_overlap_it(model, pieces, kinds):
+    characters, bounds, _, _ = normalise(["".join(pieces)], model.post_level.alphabet)
+    hashtags, _ = find_hashtags(characters, bounds)
+    text, keys, touching, places = characters[: bounds[1]], key_buffer(), key_buffer(), place_buffer()
+    _, marked = list_touching(text, kinds, keys, places, hashtags, 0, touching)
+    starts, ends = places[:, : list_grams(text, kinds, keys, places)]
+    overlaps = ((starts < hashtags[:, 1:]) & (ends > hashtags[:, :1])).any(axis=0)
+    assert np.array_equal(touching[:marked], keys[: len(starts)][overlaps])
