@@ -79,8 +79,8 @@ def _accumulate(
         slot = slots[post]
         if not 0 <= slot < len(sums):
             raise IndexError("a slot is outside the table of sums")
-        trail = np.int64(sums[slot, trail_at]) if counted[post] > 1 else 0
-        trail, repeats = follow(trail, np.int64(features[post, trail_at]))
+        trail = int(sums[slot, trail_at]) if counted[post] > 1 else 0
+        trail, repeats = follow(trail, int(features[post, trail_at]))
         sums[slot, trail_at] = running[post, trail_at] = trail
         first = trail_at + 1 if repeats else 0
         for column in range(trail_at):

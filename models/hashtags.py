@@ -26,7 +26,7 @@ def _read_on(characters: np.ndarray, bounds: np.ndarray, signs: np.ndarray) -> t
     for start in signs:
         while bounds[post + 1] <= start:
             post += 1
-        end, digest = start + 1, 0
+        end, digest = int(start) + 1, 0
         while end < bounds[post + 1] and is_word(characters[end]):
             end, digest = end + 1, (digest * 131 + (characters[end] & LETTER_MASK)) & _TRAIL
         if end > start + 1:
