@@ -53,7 +53,8 @@ class PostLevel:
         self._weigh(inputs, evidence[: self.width - 1])
         self._weigh(untagged, evidence[self.width :])
         features, label = _pool(windows, evidence, classes, familiarity, self.min_familiarity, abstention)
-        features[:, self.width - 1] = trails
+        if not self.as_in_papers:  # raw counts of letters mean nothing with some of the letters left out
+            features[:, self.width - 1] = trails
         scores = features[:, 1:classes] * 100
         scores[abstention > 0] = -100
         return PostScores(features, scores, label, abstention, fingerprint)

@@ -28,7 +28,7 @@ def ordinary(dev):
 
 def test_it_catches_trolls_early_and_names_their_group(figures):
     assert figures.caught_after[20].value >= 0.96 and figures.caught_after[5].value >= 0.88
-    assert figures.right_group.value >= 0.84 and figures.flagged_trolls.value >= 0.85
+    assert figures.right_group.value >= 0.86 and figures.flagged_trolls.value >= 0.85
 
 
 def test_false_alarms_hold_for_every_source_and_for_10_000_posts(figures):
