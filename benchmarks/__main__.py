@@ -19,7 +19,6 @@ RUNS = [
     "authorship.look_alikes dev --draws 4 --saved",
     "campaigns.oracle",
     "commands",
-    "console",
     "detector.ablation",
     "detector.accuracy",
     "detector.left_out",

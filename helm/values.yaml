@@ -13,7 +13,7 @@ kafka:
   # The most workers that can share the load. It cannot change once the topics exist.
   partitions: 8
   tls:
-    enabled: false # implied by either Secret
+    enabled: null # on with SASL or either Secret; false lets SASL go unencrypted
     caSecret: "" # for a private authority
     caKey: ca.crt
     clientSecret: "" # for a client certificate
@@ -69,7 +69,7 @@ console:
   url: ""
   resources:
     requests: { cpu: 100m, memory: 512Mi }
-    limits: { memory: 512Mi }
+    limits: { memory: 1Gi } # with the process that draws portraits
 
 delivery:
   enabled: true

@@ -6,7 +6,7 @@ from contextlib import suppress
 from aiohttp import web
 
 from ...connectors.broker.cluster import BrokerError
-from ...stream.alerts import Alert, Member
+from ...stream.alerts import Member
 from ...stream.campaigns.graphml import graphml
 from ...stream.controls import Ask
 from ...stream.reports import AuthorReport
@@ -21,12 +21,13 @@ _ASKING_SECONDS = 2  # the monitor is asked about one member at a time
 @page("/campaigns", "campaigns.html", Tab(25, "Campaigns", "c"))
 def campaigns(visit: Visit) -> Context:
     found = Campaigns(visit.book).largest(PAGE_SIZE + 1, visit.offset)
-    return {"campaigns": found[:PAGE_SIZE], "more": len(found) > PAGE_SIZE, "flagged": _flagged(visit)}
+    flagged = Campaigns(visit.book).flagged(found)
+    return {"campaigns": found[:PAGE_SIZE], "more": len(found) > PAGE_SIZE, "flagged": flagged}
 
 
 @page("/campaigns/{campaign}", "campaign.html")
 def campaign(visit: Visit) -> Context:
-    alert = _campaign(visit)
+    alert = visit.campaign(visit["campaign"])
     activity = alert.activity
     assert activity
     accounts, ranked = alert.accounts(), pictures.strengths(activity).most_common()[visit.offset :][:PAGE_SIZE]
@@ -36,7 +37,7 @@ def campaign(visit: Visit) -> Context:
         "accounts": accounts,
         "rows": [(accounts[at], matches, _cases(visit, accounts[at])) for at, matches in ranked],
         "reports": reports,
-        "flagged": _flagged(visit),
+        "flagged": Campaigns(visit.book).flagged([alert]),
         "network": pictures.network(activity),
         "bars": pictures.timeline(activity),
         "size": (pictures.WIDTH, pictures.HEIGHT),
@@ -45,22 +46,13 @@ def campaign(visit: Visit) -> Context:
 
 @route("/campaigns/{campaign}/graphml")
 def network_file(visit: Visit) -> web.StreamResponse:
-    return download(iter([graphml([_campaign(visit)])]), "campaign.graphml", "application/graphml+xml")
+    alert = visit.campaign(visit["campaign"])
+    return download(iter([graphml([alert])]), "campaign.graphml", "application/graphml+xml")
 
 
 @case_section("campaign_section.html")
 def in_campaigns(visit: Visit, case: Case) -> Context:
     return {"campaigns": Campaigns(visit.book).of(case.subject)}
-
-
-def _campaign(visit: Visit) -> Alert:
-    if not (alert := Campaigns(visit.book).get(visit["campaign"])):
-        raise web.HTTPNotFound(text="There is no such campaign. It may have merged into an older one, or expired.")
-    return alert
-
-
-def _flagged(visit: Visit) -> set[tuple[str | None, str]]:
-    return {(platform or None, author) for platform, author, _ in visit.book.flagged()}
 
 
 def _cases(visit: Visit, member: Member) -> list[Case]:
