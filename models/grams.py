@@ -43,9 +43,51 @@ def cut_windows(bounds: np.ndarray, abstention: np.ndarray, as_in_papers: bool) 
 
 @njit(cache=True)
 def list_grams(window: np.ndarray, kinds: int, keys: np.ndarray, places: np.ndarray | None) -> int:
-    """Writes the window's grams to `keys`, and the (start, end) of each to `places`. Returns how many."""
+    """Writes the window's grams to `keys`, and their starts and ends to `places`. Returns how many."""
     count = _list_runs(window, kinds, keys, places)
     return _list_words(window, count, keys, places) if kinds & WORDS else count
+
+
+@njit(cache=True)
+def list_touching(
+    window: np.ndarray,
+    kinds: int,
+    keys: np.ndarray,
+    places: np.ndarray,
+    spans: np.ndarray,
+    origin: int,
+    touching: np.ndarray,
+) -> tuple[int, int]:
+    """Like `list_grams`, and copies the grams that overlap `spans` to `touching`. Returns how many each holds.
+
+    The spans are in order, and the window starts at `origin` among them. `places` is scratch space.
+    """
+    runs = _list_runs(window, kinds, keys, None)
+    count = _list_words(window, runs, keys, places) if kinds & WORDS else runs
+    size, block, marked = len(window) + 2, 0, np.uint64(0)
+    # Runs lie in blocks of one length, in order of place, so theirs need not be written down.
+    for extra in range(min(MAX_RUN, size)):
+        if kinds >> extra & 1:
+            done = 0
+            for span in range(len(spans)):
+                first = max(max(spans[span, 0] - origin, 0) - extra + 1, done)
+                done = min(min(spans[span, 1] - origin, len(window)) + 1, size - extra)
+                for at in range(block + first, block + done):
+                    touching[marked] = keys[np.uint64(at)]
+                    marked += np.uint64(1)
+            block += size - extra
+    at = runs
+    for span in range(len(spans)):
+        while at < count and places[1, at] <= spans[span, 0] - origin:
+            at += 3
+        # Of a token's three grams, its shape reaches furthest back. Tokens from the next span on wait for its turn.
+        limit = spans[span + 1, 0] - origin if span + 1 < len(spans) else len(window)
+        while at < count and places[0, at + 2] < spans[span, 1] - origin and places[1, at] <= limit:
+            for gram in range(at, at + 3):
+                touching[marked] = keys[gram]
+                marked += np.uint64(places[0, gram] < spans[span, 1] - origin)
+            at += 3
+    return count, int(marked)
 
 
 @njit(cache=True, inline="always")
@@ -71,8 +113,9 @@ def _list_runs(window: np.ndarray, kinds: int, keys: np.ndarray, places: np.ndar
             runs[at] = listed[at] = _mixed(runs[at], last[at])
         if kinds >> extra & 1:
             if places is not None:
+                starts, ends = places[0][count:], places[1][count:]
                 for at in range(size - extra):
-                    places[count + at, 0], places[count + at, 1] = max(at - 1, 0), min(at + extra, size - 2)
+                    starts[at], ends[at] = max(at - 1, 0), min(at + extra, size - 2)
             count += size - extra
     return count
 
@@ -101,8 +144,8 @@ def _list_words(window: np.ndarray, count: int, keys: np.ndarray, places: np.nda
         keys[count + 1] = _mixed(np.uint32(previous * _PAIR), word)
         keys[count + 2] = _mixed(_mixed(_SHAPE, np.uint32(shapes)), _SHAPE)
         if places is not None:
-            places[count, 0], places[count + 1, 0], places[count + 2, 0] = start, previous_start, earlier_start
-            places[count : count + 3, 1] = at
+            places[0, count], places[0, count + 1], places[0, count + 2] = start, previous_start, earlier_start
+            places[1, count] = places[1, count + 1] = places[1, count + 2] = at
         previous, earlier_start, previous_start, count = word, previous_start, start, count + 3
     return count
 
@@ -110,3 +153,8 @@ def _list_words(window: np.ndarray, count: int, keys: np.ndarray, places: np.nda
 @njit(cache=True)
 def key_buffer() -> np.ndarray:
     return np.empty(MAX_GRAMS + 2 * (LONGEST_WINDOW + 2), np.uint32)
+
+
+@njit(cache=True)
+def place_buffer() -> np.ndarray:
+    return np.empty((2, MAX_GRAMS), np.int16)
