@@ -1,6 +1,5 @@
 """Runs the benchmarks one after another: python -m benchmarks [NAME ...]"""
 
-import os
 import subprocess
 import sys
 import time
@@ -45,10 +44,8 @@ def names_of(run: str) -> set[str]:
 
 def succeeds(run: str) -> bool:
     click.secho(f"\n$ python -m benchmarks.{run}", bold=True)
-    # The detector's scripts import each other by their bare names.
-    path = {"PYTHONPATH": str(ROOT / "benchmarks/detector")} if "detector" in names_of(run) else {}
     started = time.monotonic()
-    status = subprocess.call([sys.executable, "-m", *f"benchmarks.{run}".split()], cwd=ROOT, env=os.environ | path)
+    status = subprocess.call([sys.executable, "-m", *f"benchmarks.{run}".split()], cwd=ROOT)
     click.echo(f"{f'Failed with status {status}' if status else 'Done'} after {time.monotonic() - started:,.0f} s.")
     return status == 0
 

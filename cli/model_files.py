@@ -1,12 +1,11 @@
 """What the commands that make or describe a model share."""
 
-import os
-from pathlib import Path
 from typing import Any
 
 import click
 
 from .messages import printable
+from .outputs import OUTPUT
 from .settings import option
 
 
@@ -34,25 +33,7 @@ def false_alarms_option(**attributes: Any) -> Any:
     return option("--false-alarms", type=RATE, callback=check, help=summary, **attributes)
 
 
-def in_writable_folder(_context: click.Context, _: click.Parameter, path: Path) -> Path:
-    """Fails before the long work, not after it."""
-    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
-        raise click.BadParameter(f"{path.parent} is not a folder that you can write to.")
-    return path
-
-
-def refuse_to_overwrite(file: Path, out: Path) -> None:
-    if file.exists() and out.exists() and file.samefile(out):
-        raise click.UsageError(f"That would overwrite the posts in {file}. Choose another name for the result.")
-
-
-out_option = option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    required=True,
-    callback=in_writable_folder,
-    help="Where to write the model.",
-)
+out_option = option("--out", type=OUTPUT, required=True, help="Where to write the model.")
 
 
 def write_sections(sections: dict[str, list[str]]) -> None:

@@ -18,9 +18,9 @@ class _Output(click.Path):
 OUTPUT = _Output(dir_okay=False, writable=True, readable=False)
 
 
-def refuse_to_overwrite_inputs(name: str) -> None:
-    """The running command's parameter of this name must share no file with its others."""
-    given = {key: _files(value) for key, value in click.get_current_context().params.items()}
+def refuse_to_overwrite_inputs(name: str, *, but: str = "") -> None:
+    """The running command's parameter of this name must share no file with its others, `but` one that it may update."""
+    given = {key: _files(value) for key, value in click.get_current_context().params.items() if key != but}
     for output in given.pop(name):
         if any(output.samefile(file) for files in given.values() for file in files):
             raise click.UsageError(f"That would overwrite the input {output}. Choose another name for the result.")

@@ -1,8 +1,6 @@
 """What the GMDH networks add: the same dictionary and profiles, with a linear model in their place at either level."""
 
 import numpy as np
-from accuracy import MEASURES, compared, statistics_of
-from inputs import corpus, heading, row
 
 from trollwatch.models.evaluation.corpus import Corpus
 from trollwatch.models.evaluation.timelines import Evidence, quietly, score_all
@@ -12,6 +10,9 @@ from trollwatch.models.training.posts import score_out_of_fold, train_post_level
 from trollwatch.models.training.profiles import Profiles, Windows
 from trollwatch.models.training.sample import Accounts
 from trollwatch.models.training.settings import Settings
+
+from .accuracy import MEASURES, compared, statistics_of
+from .inputs import corpus, heading, row
 
 
 def squared_errors(scored: PostScores, test: Corpus) -> np.ndarray:

@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from inputs import DATA, corpus, heading, row
-from peers import Stacked, fast_text, svm
 
 from trollwatch.connectors.files import read_posts
 from trollwatch.models import BUNDLED_MODEL, Model, load
@@ -15,6 +13,10 @@ from trollwatch.models.evaluation.measures import Figure, Share, auc, bootstrap,
 from trollwatch.models.evaluation.timelines import Evidence, Timelines, score_all
 from trollwatch.models.training.pipeline import train
 from trollwatch.models.training.settings import Settings
+
+from ..data import DATA
+from .inputs import corpus, heading, row
+from .peers import Stacked, fast_text, svm
 
 Statistic = Callable[[np.ndarray], float]
 After = Callable[[int], tuple[np.ndarray, np.ndarray]]

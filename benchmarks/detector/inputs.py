@@ -1,12 +1,9 @@
 """The public data sets, and the tables that the benchmarks print."""
 
-import os
-from pathlib import Path
-
 from trollwatch.connectors.files import read_labelled
 from trollwatch.models.evaluation.corpus import Corpus
 
-DATA = Path(os.environ.get("TROLLWATCH_DATA", Path(__file__).resolve().parents[3] / "shared" / "data"))
+from ..data import DATA
 
 
 def corpus(name: str) -> Corpus:

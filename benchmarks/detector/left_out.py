@@ -1,14 +1,15 @@
 """How far the model travels: each group, then each source of controls, is left out of training in turn."""
 
 import numpy as np
-from accuracy import timelines_of
-from inputs import corpus, heading, row
 
 from trollwatch.models import BUNDLED_MODEL, Model, load
 from trollwatch.models.evaluation.corpus import Corpus
 from trollwatch.models.evaluation.measures import Share, caught
 from trollwatch.models.training.pipeline import train
 from trollwatch.models.training.settings import Settings
+
+from .accuracy import timelines_of
+from .inputs import corpus, heading, row
 
 QUICK = Settings(rivals=False)
 

@@ -13,12 +13,14 @@ from pathlib import Path
 
 import numpy as np
 import orjson
-from inputs import DATA, corpus, heading, row
-from peers import tokenised, train_fasttext
 
 from trollwatch.models import BUNDLED_MODEL, Model, load
 from trollwatch.models.training.pipeline import train
 from trollwatch.models.training.settings import Settings
+
+from ..data import DATA
+from .inputs import corpus, heading, row
+from .peers import tokenised, train_fasttext
 
 PROGRAM = Path(sys.executable).with_name("trollwatch")
 ONE_CORE = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}

@@ -15,7 +15,8 @@ from tests.support.program import Service
 from trollwatch.connectors.files import read_posts
 from trollwatch.connectors.post import Post
 
-from .traffic import DATA, local_broker
+from ..data import DATA
+from .traffic import local_broker
 
 PAGES = "/", "/cases", "/campaigns", "/metrics"
 

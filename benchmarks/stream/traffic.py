@@ -21,7 +21,8 @@ from trollwatch.connectors.broker.wire import pack
 from trollwatch.connectors.files import read_posts
 from trollwatch.connectors.post import Post
 
-DATA = Path(os.environ.get("TROLLWATCH_DATA", "../shared/data"))
+from ..data import DATA
+
 BLOCK = 4_000  # about 500 posts a record, over eight partitions
 
 

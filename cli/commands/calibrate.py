@@ -10,8 +10,9 @@ from ...connectors.post import Post
 from ...models import load, save
 from .. import messages, settings
 from ..file_options import FILE, file_options, reading
-from ..model_files import false_alarms_option, out_option, refuse_to_overwrite, write_sections
+from ..model_files import false_alarms_option, out_option, write_sections
 from ..model_option import model_option
+from ..outputs import refuse_to_overwrite_inputs
 
 DAY = 86_400
 SHORT_TIMELINE = 20
@@ -67,7 +68,7 @@ def command(
 
     if false_alarms and alerts_a_day:
         raise click.UsageError("Give --false-alarms or --alerts-a-day, not both.")
-    refuse_to_overwrite(file, out)
+    refuse_to_overwrite_inputs("out", but="model_path")
     model, origins = load(model_path), _Origins()
     with reading() as report:
         sample = Corpus.of(origins.noting(read_posts(file, file_options, report)))

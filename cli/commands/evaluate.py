@@ -7,8 +7,9 @@ from ...connectors.files import FileOptions, read_labelled
 from ...models import load
 from .. import messages, settings
 from ..file_options import FILE, file_options, reading
-from ..model_files import in_writable_folder, refuse_to_overwrite, write_sections
+from ..model_files import write_sections
 from ..model_option import model_option
+from ..outputs import OUTPUT, refuse_to_overwrite_inputs
 
 
 @settings.command
@@ -16,9 +17,8 @@ from ..model_option import model_option
 @model_option
 @settings.option(
     "--html",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OUTPUT,
     default="trollwatch-report.html",
-    callback=in_writable_folder,
     help="Where to write the report with plots.",
 )
 @settings.option("--json", "as_json", is_flag=True, help="Print the figures as JSON instead of words.")
@@ -31,7 +31,7 @@ def command(file: Path, model_path: Path, html: Path, as_json: bool, file_option
     from ...models.evaluation.page import render
     from ...models.evaluation.words import in_words
 
-    refuse_to_overwrite(file, html)
+    refuse_to_overwrite_inputs("html")
     model = load(model_path)
     with reading() as report:
         corpus = Corpus.of(read_labelled(file, file_options, report))

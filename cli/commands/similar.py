@@ -7,8 +7,9 @@ from ...models import load, save
 from .. import messages, settings
 from ..author_texts import handles_by_author, read_all, texts_by_author
 from ..file_options import FILE, file_options
-from ..model_files import false_alarms_option, in_writable_folder, refuse_to_overwrite
+from ..model_files import false_alarms_option
 from ..model_option import model_option
+from ..outputs import OUTPUT, refuse_to_overwrite_inputs
 from ..results import Results, results_option
 
 
@@ -17,12 +18,7 @@ from ..results import Results, results_option
 @settings.option("--like", type=FILE, help="A file of example posts: two are enough, and more are better.")
 @settings.option("--like-author", "like_authors", metavar="ID|HANDLE", multiple=True, help="An example in FILE.")
 @settings.option("--top", type=click.IntRange(1), show_default="all", help="How many authors to list.")
-@settings.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=lambda context, parameter, path: path and in_writable_folder(context, parameter, path),
-    help="Save --model with this group added.",
-)
+@settings.option("--out", type=OUTPUT, help="Save --model with this group added.")
 @settings.option("--name", default="look-alike", help="What the saved model calls the group.")
 @settings.option("--alone", is_flag=True, help="Save a model that has only this group.")
 @false_alarms_option(default="1%")
@@ -49,9 +45,7 @@ def command(
         raise click.UsageError("Give examples: a file of posts with --like, or accounts in FILE with --like-author.")
     if alone and not out:
         raise click.UsageError("--alone says how to save a model. Name its file with --out.")
-    if out:
-        for source in (file, like or file):
-            refuse_to_overwrite(source, out)
+    refuse_to_overwrite_inputs("out", but="model_path")
     authors, handles = _read_authors(file, file_options)
     chosen = [
         author for each in like_authors for author in ([each] if each in authors else _with_handle(each, handles))

@@ -9,7 +9,8 @@ from ...models.grams import MAX_RUN
 from ...models.training.settings import CRITERIA, LEARNERS, METHODS, About, Settings
 from .. import messages, settings
 from ..file_options import FILE, file_options, reading
-from ..model_files import RATE, false_alarms_option, out_option, refuse_to_overwrite, write_sections
+from ..model_files import RATE, false_alarms_option, out_option, write_sections
+from ..outputs import refuse_to_overwrite_inputs
 
 DEFAULTS = Settings()
 
@@ -58,7 +59,7 @@ def command(
     from ...models.evaluation.corpus import Corpus
     from ...models.training.pipeline import train
 
-    refuse_to_overwrite(file, out)
+    refuse_to_overwrite_inputs("out")
     with reading() as report:
         corpus = Corpus.of(read_labelled(file, file_options, report))
     with messages.progress() as progress:

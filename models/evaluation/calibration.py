@@ -7,11 +7,13 @@ import numpy as np
 from ..card import Calibration
 from ..errors import ModelError
 from ..model import Model
+from ..progress import Progress, quietly
 from .corpus import Corpus
 from .thresholds import authors_needed, baseline_of, lowest_rate, threshold_for, watch_level_for
-from .timelines import Evidence, Progress, quietly, score_all
+from .timelines import Evidence, score_all
 
 HIGHEST_RATE = 0.5
+HIGHEST_BUDGET_RATE = 0.05  # in thin traffic, filling a day's alerts would flag nearly anyone
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,9 @@ def _rate_for(target: float | AlertsADay, judged: int, min_posts: int) -> float:
             "needs. Collect for longer, and check that the file names its authors and is in the model's language."
         )
     if isinstance(target, AlertsADay):
-        rate = min(target.alerts * target.days / judged, HIGHEST_RATE)
+        rate = target.alerts * target.days / judged
+        if rate >= HIGHEST_BUDGET_RATE:
+            return _rate_for(HIGHEST_BUDGET_RATE, judged, min_posts)
         if not rate >= lowest_rate(judged):
             least = lowest_rate(judged) * judged
             raise ModelError(

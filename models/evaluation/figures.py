@@ -10,10 +10,11 @@ from ..errors import ModelError
 from ..model import ORDINARY, Model
 from ..normalise import ABSTENTIONS, REPOST
 from ..post_level import PostScores
+from ..progress import Progress, quietly
 from .corpus import Corpus
 from .measures import Figure, Share, auc, caught, estimate
 from .simulation import LONG_LIFE, long_lives, takeover_delays, worth_simulating
-from .timelines import Evidence, Progress, Timelines, quietly, score_all
+from .timelines import Evidence, Timelines, score_all
 
 POSTS_SEEN = (1, 2, 3, 5, 10, 20, 50)
 GROUP_AFTER = 20

@@ -7,8 +7,9 @@ import numpy as np
 from ..author_level import AuthorLevel, odds_of, run_through, summarise
 from ..card import Contest
 from ..evaluation.simulation import LONG_LIFE, long_lives, worth_simulating
-from ..evaluation.timelines import Evidence, Progress
+from ..evaluation.timelines import Evidence
 from ..network import Networks
+from ..progress import Progress
 from .contest import Observations, compete
 from .polynomials import MAX_ODDS, terms
 from .sample import Accounts

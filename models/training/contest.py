@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from ..card import Contest
-from ..evaluation.timelines import Progress
 from ..network import Networks
+from ..progress import Progress
 from .gmdh import REFERENCE_POLYNOMIALS, combinatorial, multi_row
 from .polynomials import Neuron, Points, assemble, averaged, outputs_of, refitted, terms
 from .rivals import linear, neural

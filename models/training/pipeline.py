@@ -8,8 +8,9 @@ from ..card import Card
 from ..errors import ModelError
 from ..evaluation.corpus import Corpus
 from ..evaluation.thresholds import above_all_but, baseline_of, lowest_rate, threshold_for, watch_level_for
-from ..evaluation.timelines import Evidence, Progress, quietly
+from ..evaluation.timelines import Evidence
 from ..model import Model
+from ..progress import Progress, quietly
 from .authors import min_posts_for, train_author_level
 from .examination import examination, limits_of, warnings_for
 from .glossary import glossary_of

@@ -7,8 +7,9 @@ import numpy as np
 from ..card import Contest
 from ..dictionary import Dictionary
 from ..evaluation.corpus import Corpus
-from ..evaluation.timelines import Progress, score_all
+from ..evaluation.timelines import score_all
 from ..post_level import PostLevel, PostScores
+from ..progress import Progress
 from .contest import Observations, compete
 from .profiles import Windows
 from .sample import FOLDS, Accounts

@@ -9,9 +9,10 @@ import numpy as np
 from ..alphabet import alphabet_for
 from ..dictionary import Dictionary
 from ..evaluation.corpus import Corpus, places
-from ..evaluation.timelines import Progress, counts_as_evidence
+from ..evaluation.timelines import counts_as_evidence
 from ..grams import cut_windows
 from ..normalise import normalise
+from ..progress import Progress
 from .descent import fit_weights
 from .foreign import imitations, languages_of
 from .informativeness import count_users, emphasis, informativeness, sufficient

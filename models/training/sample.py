@@ -58,7 +58,7 @@ def check_enough(classes: tuple[str, ...], label: np.ndarray) -> None:
     if not counts[0]:
         raise ModelError(
             f"There are no readable posts labelled `{ORDINARY}` to tell the groups from. Add posts by ordinary "
-            "people, or name their label with --ordinary."
+            f"people, or name their label with --ordinary. The labels are: {', '.join(classes[1:11])}."
         )
     if not 1 <= len(classes) - 1 <= MAX_GROUPS:
         raise ModelError(

@@ -70,8 +70,10 @@ def test_calibrate_by_rate_and_by_alerts_a_day(trained, invent, tmp_path):
     assert "Did you mean 1%" in run(*calibrate, "--false-alarms", "1", code=2).stderr
     run(*calibrate, "--false-alarms", "5%")
     assert (load(out).false_alarms, load(out).calibrated_platforms) == (0.05, ("bluesky",))
-    run(*calibrate, "--alerts-a-day", "10", "--platform", "mastodon")
-    assert load(out).false_alarms == pytest.approx(0.1, abs=0.005) and load(out).calibrated_platforms == ("mastodon",)
+    run(*calibrate, "--alerts-a-day", "4", "--platform", "mastodon")
+    assert load(out).false_alarms == pytest.approx(0.04, abs=0.002) and load(out).calibrated_platforms == ("mastodon",)
+    run(*calibrate, "--alerts-a-day", "1000")
+    assert load(out).false_alarms == 0.05
 
 
 def test_train_refuses_a_bad_destination_before_it_starts(labelled, tmp_path):
