@@ -36,7 +36,7 @@ class Image:
     def __init__(self, folder):
         self.folder = folder
         shutil.copytree(ROOT / "deploy/image", folder, dirs_exist_ok=True)
-        for name in re.findall(r"^!(\w+)$", (ROOT / ".dockerignore").read_text(), re.MULTILINE):
+        for name in re.findall(r"^!([a-z]+)$", (ROOT / ".dockerignore").read_text(), re.MULTILINE):
             shutil.copytree(ROOT / name, folder / "trollwatch" / name, ignore=shutil.ignore_patterns("__pycache__"))
         self.environment = ENVIRONMENT | {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
