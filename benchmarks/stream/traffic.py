@@ -88,27 +88,35 @@ def progress(workers: list[Service]) -> tuple[float, float]:
     return posts, seconds
 
 
-def after_campaigns(workers: list[Service], mark: tuple[float, float]) -> tuple[float, float]:
+def is_saved(workers: list[Service], since: float) -> bool:
+    """Whether our workers have checkpointed all that they had read. The peers are not made to finish."""
+    stamps = [worker.metric("trollwatch_last_checkpoint_timestamp_seconds") for worker in workers]
+    return not any(0 < stamp < since for stamp in stamps)
+
+
+def finish_campaigns(workers: list[Service]) -> None:
     """The campaign stage's messages queue behind the posts, so its work ends later than theirs."""
     names, before, still = ("trollwatch_campaign_marks", "trollwatch_campaign_matches_total"), None, 0
-    while still < 12:
+    while still < 6:
         samples = [sample for worker in workers for sample in worker.samples()]
-        now = sum(sample.value for sample in samples if sample.name in names)
-        if not now:
+        if not (now := sum(sample.value for sample in samples if sample.name in names)):
             break
         if now != before or any(sample.value for sample in samples if sample.name == "trollwatch_lag_records"):
-            before, still, mark = now, 0, progress(workers)
+            before, still = now, 0
         still += 1
-        time.sleep(0.5)
-    return mark
+        time.sleep(1)
 
 
 def posts_per_cpu_second(workers: list[Service], total: int) -> float:
-    """From the first tenth of the input to its end, which leaves out start-up."""
+    """From the first tenth of the input, which leaves out start-up, until all is durable."""
     marks = []
     for goal in total / 10, total:
         while (mark := progress(workers))[0] < goal:
             time.sleep(0.25)
         marks.append(mark)
-    marks[1] = after_campaigns(workers, marks[1])
-    return (marks[1][0] - marks[0][0]) / (marks[1][1] - marks[0][1])
+    finish_campaigns(workers)
+    done = time.time()
+    while not is_saved(workers, done):
+        time.sleep(1)
+    (first_posts, first_seconds), (posts, seconds) = marks[0], progress(workers)
+    return (posts - first_posts) / (seconds - first_seconds)

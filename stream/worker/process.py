@@ -42,5 +42,6 @@ def run_worker(publisher: Publisher, file: ModelFile, settings: Settings, watchd
 
     # A batch makes thousands of short-lived objects and no cycles, and each full sweep walks every dossier.
     gc.set_threshold(200_000, 50, 100)
+    gc.freeze()
     threading.Thread(target=watchdog.run, name="watchdog", daemon=True).start()
     uvloop.run(main())

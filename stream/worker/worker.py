@@ -38,7 +38,9 @@ from .store import Partition, PartitionStore
 from .watchdog import Pulse, Watchdog, die, fatal_errors, next_record_offset
 
 log = structlog.get_logger()
-TURN_SECONDS, TURNS_PER_CHECKPOINT = 0.25, 12
+TURN_SECONDS = 0.25
+# Under load, checkpoints are large and mostly rewrite each other, so the pause after one grows with its size.
+_SHORTEST_PAUSE, _LONGEST_PAUSE, _CHECKPOINT_BYTES_A_SECOND = 3, 15, 5_000_000
 _REPLY_BYTES = MAX_RECORD_BYTES - 100_000
 Outgoing = tuple[str, int, bytes | None, bytes]  # topic, partition, key, value
 
@@ -78,7 +80,7 @@ class Worker:
         await self._adopt_model()
         await asyncio.to_thread(compile_kernels, self._file.model, self._settings.campaigns)
         await self.app.start()
-        ready_at = time.monotonic()
+        ready_at = checkpoint_due = time.monotonic()
         for turn in count():
             if stop.is_set():
                 break
@@ -91,8 +93,9 @@ class Worker:
             if self.ready:
                 ready_at = time.monotonic()
                 await self._steer()
-                if turn % TURNS_PER_CHECKPOINT == 0:
-                    await self._checkpoint()
+                if ready_at >= checkpoint_due:
+                    pause = await self._checkpoint() / _CHECKPOINT_BYTES_A_SECOND
+                    checkpoint_due = time.monotonic() + min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)
             await asyncio.sleep(TURN_SECONDS)
         self.app.consumer.stop_flow()
         await self._checkpoint()
@@ -149,13 +152,15 @@ class Worker:
             )
         return lost
 
-    async def _checkpoint(self) -> None:
+    async def _checkpoint(self) -> int:
+        """Returns the bytes written."""
         async with self._saving:
-            started = time.time()
+            started, size = time.time(), 0
             for number, partition in list(self._store.data.items()):
                 async with self._owing:
                     checkpoint = partition.cut()
                 if checkpoint:
+                    size += sum(map(len, checkpoint.pieces))
                     written = await self._send((AUTHORS, number, b"", piece) for piece in checkpoint.pieces)
                     partition.changelog_offset = max(partition.changelog_offset, written[-1].offset)
                     if checkpoint.whole:
@@ -164,6 +169,7 @@ class Worker:
         if self.ready:
             posts = self._cluster.topic(POSTS)
             self.app.commit_soon({TP(posts, number): each.saved for number, each in self._store.data.items()})
+        return size
 
     async def _hand_over(self, *_: Any, **__: Any) -> None:
         """Spares the next owner a replay, and subscribers its repeated alerts."""
