@@ -10,6 +10,7 @@ MAX_NAME_CHARACTERS = 2_048
 MAX_LINKS = 200
 # Warm-up and alert budgets apply only to feeds named like this, never to files.
 LIVE_FEED_PREFIX = "live:"
+FILE_FEED_PREFIX, PIPE_FEED_PREFIX = "file:", "pipe:"
 UNREADABLE = msgspec.DecodeError, UnicodeDecodeError, RecursionError  # what decoding hostile bytes can raise
 
 Id = Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_NAME_CHARACTERS)]

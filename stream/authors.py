@@ -68,7 +68,9 @@ class AuthorTable:
         """Scores new posts and adds them to their authors' rows, one after another."""
         scored, outcomes = score_posts(batch, model)
         slots, ids = self.claim(batch.author, model.width), batch.post.astype(np.uint16)
-        seen, counted = _admit(self.rows, slots, scored.fingerprint, ids, outcomes, weights_tag(model), day)
+        # Posts without words share one fingerprint, and 16 bits of id alone would make some look like duplicates.
+        texts = scored.fingerprint ^ (batch.post >> np.uint64(32)).astype(np.uint32) * (scored.abstention > 0)
+        seen, counted = _admit(self.rows, slots, texts, ids, outcomes, weights_tag(model), day)
         at = np.flatnonzero(outcomes == COUNTED)
         running = model.accumulate(self.sums, slots[at], counted[at], scored.features[at])
         risk, group = model.judge(running, counted[at])

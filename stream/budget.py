@@ -11,7 +11,7 @@ WARM_UP_SECONDS = 600
 class Budget(msgspec.Struct):
     """Spends a day's alerts on that day's highest risks. All times are log time."""
 
-    since: float | None = None  # the first live post
+    since: float | None = None  # the first live post on a platform that the model was not calibrated on
     peaks: dict[int, tuple[float, float]] = {}  # the leading authors' risk, and when it was reached
     spent: list[float] = []
 

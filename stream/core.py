@@ -56,7 +56,7 @@ class Core:
     def apply(self, posts: list[Post], times: NDArray[np.float64], effects: Effects) -> None:
         """The second step, for the new posts and their rising log times."""
         batch, model = Columns.of(posts), self.model
-        self._note_origins(batch, times)
+        self._note_origins(batch, times, model)
         created, changes = np.flatnonzero(~batch.is_change), np.flatnonzero(batch.is_change).tolist()
         counted = batch.where(~batch.is_change)
         _, outcomes, looks = self.state.authors.count(counted, model, self.state.day)
@@ -100,13 +100,16 @@ class Core:
             return sorted({*known, *(dossier.platform for dossier in self.state.dossiers.values())})
         return known
 
-    def _note_origins(self, batch: Columns, times: NDArray[np.float64]) -> None:
+    def _note_origins(self, batch: Columns, times: NDArray[np.float64], model: Model) -> None:
         header, posts = self.state.header, batch.posts
         for platform in batch.platforms:
             if (platform or "") not in header.platforms and len(header.platforms) < MAX_PLATFORMS:
                 header.platforms.append(platform or "")
-        if header.budget.since is None and any(post.is_live for post in {post.feed: post for post in posts}.values()):
-            header.budget.since = next(float(times[at]) for at, post in enumerate(posts) if post.is_live)
+        uncalibrated = set(batch.platforms).difference(model.calibrated_platforms if model.calibrated else ())
+        may_start = header.budget.since is None and uncalibrated
+        if may_start and any(post.is_live for post in {post.feed: post for post in posts}.values()):
+            places = (at for at, post in enumerate(posts) if post.platform in uncalibrated and post.is_live)
+            header.budget.since = next((float(times[at]) for at in places), None)
 
     def _notable(self, looks: Looks, keys: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, Iterator[Look]]:
         """The few looks that may touch a dossier, and their posts' places in the batch."""
@@ -133,6 +136,8 @@ class Core:
             dossier = dossier or Dossier(post.platform or "")
             dossier.add(post, time, score, risk)
             dossiers.put(key, dossier)
+            if risk < model.watch_level:  # only the watchlist keeps the posts
+                dossier.episode = ()
 
             name = model.groups[group]
             if risk < model.threshold or counted < model.min_posts or name in dossier.episode or ruling.silences(name):

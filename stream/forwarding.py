@@ -10,8 +10,3 @@ _FEED_PREFIX = "partition:"
 def forwarded(post: Post, partition: int, position: int) -> Post:
     """This partition becomes the post's feed, so the owner drops what a replay forwards again."""
     return replace(post, feed=f"{LIVE_FEED_PREFIX if post.is_live else ''}{_FEED_PREFIX}{partition}", sequence=position)
-
-
-def is_from_file(post: Post) -> bool:
-    """Our connectors name their feeds, and send nothing astray."""
-    return post.feed is not None and not post.feed.startswith((LIVE_FEED_PREFIX, _FEED_PREFIX))

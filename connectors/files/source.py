@@ -13,7 +13,7 @@ from typing import Any, cast
 import msgspec
 from xxhash import xxh3_128, xxh32_hexdigest
 
-from ..post import Post
+from ..post import FILE_FEED_PREFIX, PIPE_FEED_PREFIX, Post
 from ..source import Batch, SourceError, SourceHealth
 from .content import is_on_disk
 from .options import DEFAULT_OPTIONS, ORDINARY, FileOptions, Report
@@ -82,14 +82,14 @@ class FileSource:
             self.health.connected = False
 
     def _from_pipe(self) -> Iterator[Batch]:
-        feed, count = f"pipe:{uuid.uuid4().hex}", 0
+        feed, count = PIPE_FEED_PREFIX + uuid.uuid4().hex, 0
         for posts in self._paced(self._read()):
             _number(posts, feed, count)
             count += len(posts)
             yield Batch(posts)
 
     def _from_disk(self, position: str | None) -> Iterator[Batch]:
-        own_feed, saved = f"file:{self._content_hash()}", _SAVED.fullmatch(position or "")
+        own_feed, saved = FILE_FEED_PREFIX + self._content_hash(), _SAVED.fullmatch(position or "")
         passed, batches = self._resume(saved)
         in_doubt: list[Post] = []
         if saved and saved["end"] and saved["stored"] == str(passed):

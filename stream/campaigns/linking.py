@@ -44,11 +44,13 @@ class Linker:
         room = max_links - sum(len(campaign.links) for campaign in self.campaigns.values())
         for time, own in _heavy_pairs(rows):
             pair = tuple(sorted(rows["authors"][own[0]].tolist()))
-            campaign = self.campaign_of.get(pair[0])
+            campaign, new = self.campaign_of.get(pair[0]), own[places[own] >= first_new]
             if campaign and pair in campaign.links:
-                own = own[places[own] >= first_new]
+                own = new
             elif room > 0:
-                campaign, room = self._join(pair, time, now), room - 1
+                # Old matches alone may weigh enough, and would bring back the id of a campaign that has ended.
+                linked_at = max([time, *rows["time"][new[:1]].tolist()])
+                campaign, room = self._join(pair, linked_at, now), room - 1
             else:
                 self.refused += 1
                 continue

@@ -8,9 +8,8 @@ import numpy as np
 from numba import njit
 from xxhash import xxh3_64_intdigest
 
-from ...connectors.post import Post
+from ...connectors.post import FILE_FEED_PREFIX, PIPE_FEED_PREFIX, Post
 from ..columns import Columns
-from ..forwarding import is_from_file
 from .words import BANDS, prints_of
 
 KINDS = "text", "link", "repost"
@@ -32,6 +31,7 @@ MARK = np.dtype(
 )
 Rows = Any  # a structured array, whose fields numba reads as attributes
 _LAST_TIME = 2**32 - 1
+_UNTIMED_FEEDS = FILE_FEED_PREFIX, PIPE_FEED_PREFIX
 
 
 def keys_of(batch: Columns) -> np.ndarray:
@@ -44,7 +44,7 @@ def time_of(post: Post, arrival: float | None) -> float:
         time = (created if created.tzinfo else created.replace(tzinfo=UTC)).timestamp()
         if 0 < time < _LAST_TIME and (arrival is None or time <= arrival or not post.is_live):
             return time
-    return 0 if arrival is None or (post.feed and is_from_file(post)) else arrival
+    return 0 if arrival is None or (post.feed and post.feed.startswith(_UNTIMED_FEEDS)) else arrival
 
 
 def marks_of(

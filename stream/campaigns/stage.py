@@ -56,6 +56,7 @@ class Stage:
         if self._on:
             self._advance(self._now)
         else:
+            self._follow_members(self._own.shelf.posts, self._own.shelf.keys)  # deletions may wait there
             self._own.shelf = OpenShelf()
             self._own.recent.trim(self._now, max_bytes=0)
             self._own.marks.drop(len(self._own.marks))
@@ -65,6 +66,7 @@ class Stage:
         """For the only partition, which has no other to wait for."""
         if self._own.shelf.posts:
             self._close_shelf()
+        if self._progress.unhurried:
             self._settle(_ALL_ROUNDS)
         self._announce()
 

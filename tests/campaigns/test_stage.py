@@ -176,7 +176,8 @@ def test_a_claimed_time_moves_no_watermark():
 def test_untimed_posts_count_as_they_arrive_unless_they_are_a_files():
     posts = [replace(post, created_at=None) for post in ring("ab")]
     assert Cluster().publish(posts).settle().alerts
-    assert not Cluster().publish([replace(post, feed="file") for post in posts]).settle().alerts
+    for feed, is_matched in {"file:1": False, "pipe:1": False, "another publisher": True}.items():
+        assert bool(Cluster().publish([replace(post, feed=feed) for post in posts]).settle().alerts) == is_matched
 
 
 def test_state_is_bounded_and_a_forgotten_member_is_named_by_their_next_post(monkeypatch):
@@ -206,3 +207,23 @@ def test_a_damaged_message_is_a_dead_letter():
     for value in None, b"\xc1", *torn:
         cluster.append(0, value, HEADERS)
     assert len(cluster.read(0).dead_letters) == 4
+
+
+def test_a_campaign_that_is_founded_anew_never_takes_a_retracted_id():
+    cluster = Cluster().publish(ring("ab")).settle()
+    cluster.now += 10 * DAY
+    cluster.publish(ring("xy", start=10)).settle().publish(ring("bx", start=20)).settle()
+    cluster.now += 22 * DAY
+    ended = cluster.control(Tick()).alerts
+    assert [alert.members for alert in ended] == [[], []]
+    (again,) = (alert for alert in cluster.publish(ring("xy", 1, start=30)).settle().alerts if alert.members)
+    assert again.id not in {alert.id for alert in ended}
+
+
+def test_a_deletion_just_before_switching_off_reaches_the_alert():
+    cluster = Cluster().publish(ring("ab")).settle()
+    (alert,) = cluster.alerts
+    quoted = alert.evidence[0]
+    cluster.publish([Post(quoted.id, alert.members[alert.activity.posted_by[0]], "", op="delete")])
+    cluster.control(Configure(Settings(bundled().id, campaigns=False)))
+    assert cluster.alerts[0].evidence[0] == replace(quoted, text=None)

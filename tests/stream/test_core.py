@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from support.rings import ring
 from support.states import evidence_of, new_core
 from support.traffic import bundled, other_weights, posts_by, traffic
 from trollwatch.connectors.post import Post
@@ -244,3 +245,33 @@ def test_long_posts_do_not_pile_up_for_the_campaign_stage():
     core = new_core(campaigns=True)
     take(core, [Post(str(number), "a", "word " * 20_000) for number in range(25)])
     assert len(core.state.campaigns.shelf.posts) == 5
+
+
+def test_a_last_batch_that_just_fills_a_shelf_is_matched():
+    core, posts = new_core(campaigns=True), ring("ab")
+    effects = take(core, posts + [Post("1", str(number), "") for number in range(4_096 - len(posts))])
+    assert not core.state.campaigns.shelf.posts
+    Stage(core, effects).finish()
+    assert [sorted(alert.members) for alert in effects.alerts] == [["a", "b"]]
+
+
+def test_the_watchlist_costs_no_alert():
+    posts = posts_by("a", "outrage", 20) + posts_by("a", "everyday", 400) + posts_by("a", "outrage", 400, start=20)
+    control(watching := new_core(), Rule("a", None, Ruling(watched=True)))
+    expected = [alert.id for alert in take(new_core(), posts).alerts]
+    assert len(expected) > 1 and [alert.id for alert in take(watching, posts).alerts] == expected
+
+
+def test_a_calibrated_platform_does_not_warm_up_another():
+    model = dataclasses.replace(bundled(), calibrated=True, calibrated_platforms=("bluesky",))
+    control(core := new_core(model), Configure(Settings(model.id)))
+    assert flagged(core, platform="bluesky", feed="live:x").calibrated
+    later = NOON + 2 * DAY
+    assert not take(core, posts_by("a", "outrage", 20, platform="mastodon", feed="live:y"), later).alerts
+    posts = posts_by("a", "outrage", 20, start=20, platform="mastodon", feed="live:y")
+    assert take(core, posts, later + WARM_UP_SECONDS).alerts
+
+
+def test_posts_without_words_are_not_taken_for_duplicates():
+    reposts = [Post(str(number), "a", "", repost_of=f"original {number}") for number in range(50_000)]
+    assert take(new_core(), [*reposts, reposts[-1]]).posts == {(None, "repost"): 50_000, (None, "duplicate"): 1}
