@@ -34,9 +34,10 @@ def with_authors(cluster: Cluster, folder: Path, authors: np.ndarray, empty: flo
     with start_worker(cluster, folder) as worker:  # includes the killed worker's session timeout
         wait_for(lambda: worker.get("/readyz")[0] == 200 and worker.metric("trollwatch_authors") == count, 600)
         recovery = time.monotonic() - started
+    each = f" ({(memory - empty) / count:,.0f} bytes an author)" if count > 1 else ""
     print(
         f"{len(authors):,} posts by {count:,.0f} authors ({watched:,.0f} watched): {rate:,.0f} posts per CPU-second, "
-        f"{memory / 1e6:,.0f} MB resident ({(memory - empty) / count:,.0f} bytes an author), "
+        f"{memory / 1e6:,.0f} MB resident{each}, "
         f"changelog {changelog / 1e6:,.0f} MB, back {recovery:.1f} s after kill -9",
         flush=True,
     )

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from ..core import Core
 
 LINKING_PARTITION = 0
-KEPT_ROUNDS = 3_600 // ROUND_SECONDS
+KEPT_ROUNDS, _ERASED_ROUNDS = 3_600 // ROUND_SECONDS, DAY // ROUND_SECONDS
 MAX_MARKS, MAX_RECENT_BYTES = 1_000_000, 64_000_000  # over all partitions
 _MATCHES_AT_ONCE, _NAMES_AT_ONCE = 20_000, 100
 _MAX_SHELF_ROUNDS, _NUMBERS_PER_ROUND, _ALL_ROUNDS = 150, 2**24, 2**32 - 1
@@ -53,6 +53,8 @@ class Stage:
                     self._close_shelf()
 
     def tick(self) -> None:
+        forgotten = self._round - _ERASED_ROUNDS
+        self._progress.erased = {author: when for author, when in self._progress.erased.items() if when > forgotten}
         if self._on:
             self._advance(self._now)
         else:
@@ -152,7 +154,9 @@ class Stage:
                 if self._on:
                     self._file(sender, body)
             case Matches(rows):
-                for home, wanted in linker.add(np.frombuffer(rows, MATCH), self._now).items():
+                matches, erased = np.frombuffer(rows, MATCH), np.array(list(self._progress.erased), np.uint64)
+                matches = take(matches, np.flatnonzero(~np.isin(matches["authors"], erased).any(axis=1)))
+                for home, wanted in linker.add(matches, self._now).items():
                     self._send(home % self._core.partitions, wanted)
                 self._effects.overflows["refused_links"] += linker.refused
                 linker.refused = 0
@@ -164,6 +168,7 @@ class Stage:
                 linker.unquote(author, post)
             case Erased(author):
                 linker.erase(author)
+                self._progress.erased[author] = self._round
                 self._core.state.needs_whole = True  # lets go of the checkpoints that hold their name and text
             case _:
                 assert_never(body)

@@ -27,6 +27,7 @@ class Progress(msgspec.Struct):
     reached: dict[int, int] = {}  # how far each partition has sent its marks
     settled: int = 0  # marks of earlier rounds have been matched
     unhurried: int = 0  # and so have all but this many of the latest, whatever their round
+    erased: dict[int, int] = {}  # when each author was, since their marks may still match on other partitions
 
 
 class StoredCampaigns(msgspec.Struct):

@@ -154,6 +154,15 @@ def test_deletion_and_erasure_reach_the_alert_and_the_stored_state(still_on):
     assert cluster.control(Erase("first")).alerts[0].members == [] and cluster.sent[-1].retracts == alert.id
 
 
+def test_matches_under_way_do_not_overtake_an_erasure():
+    cluster = Cluster().publish(ring(["first", "second", "private"])).control(Erase("private"))
+    cluster.publish([Post("later", "private", "back again")]).settle()
+    assert [sorted(alert.members) for alert in cluster.alerts] == [["first", "second"]]
+    cluster.now += 1.1 * DAY
+    cluster.control(Tick()).publish(ring(["second", "private"], start=50)).settle()
+    assert "private" in cluster.alerts[0].members
+
+
 def test_retention_leaves_nothing():
     cluster = Cluster().publish(ring(["first", "second"]) + ring(["alone"])).settle()
     assert b"alone" in cluster.stored()
