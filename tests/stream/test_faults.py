@@ -1,12 +1,11 @@
 import os
 import random
 import signal
-import sys
 
 import pytest
 
 from support.faults import FAILING_PROGRAM, FAULTS, compare
-from support.program import Service, rows, trollwatch, wait_for
+from support.program import Service, patched, rows, trollwatch, wait_for
 from support.rings import RINGS
 from support.states import chain_in, evidence_of
 from support.traffic import POISON, traffic, write_posts
@@ -46,13 +45,10 @@ def test_the_embedded_runner_keeps_the_same_promise(tmp_path):
     assert calm and all(alert["id"] in printed for alert in calm)
 
 
-STUCK_PROGRAM = (
-    sys.executable,
-    "-c",
-    "import time; from trollwatch.models import Model; from trollwatch.cli.main import main\n"
-    "score = Model.score\n"
-    "Model.score = lambda model, texts: time.sleep(1000) if texts == ['stuck'] else score(model, texts)\n"
-    "main()",
+STUCK_PROGRAM = patched(
+    "import time; from trollwatch.models import Model",
+    "score = Model.score",
+    "Model.score = lambda model, texts: time.sleep(1000) if texts == ['stuck'] else score(model, texts)",
 )
 
 
@@ -66,16 +62,13 @@ def test_a_stuck_worker_fails_its_health_check_and_then_exits(broker, prefix, tm
     assert "has posts that are not being read" in worker.log()
 
 
-# The real program, except that at first it knows no partitions, as when a broker that is starting has answered it.
-BLIND_PROGRAM = (
-    sys.executable,
-    "-c",
-    "from aiokafka.cluster import ClusterMetadata as Metadata; from trollwatch.cli.main import main\n"
-    "from faust.assignor.partition_assignor import PartitionAssignor as Assignor\n"
-    "import os; known, assigned, seen = Metadata.partitions_for_topic, Assignor.on_assignment, []\n"
-    "Metadata.partitions_for_topic = lambda *them: known(*them) if seen and 'BLIND' not in os.environ else None\n"
-    "Assignor.on_assignment = lambda *them: seen.append(assigned(*them))\n"
-    "main()",
+# At first it knows no partitions, as when a broker that is starting has answered it.
+BLIND_PROGRAM = patched(
+    "from aiokafka.cluster import ClusterMetadata as Metadata",
+    "from faust.assignor.partition_assignor import PartitionAssignor as Assignor",
+    "import os; known, assigned, seen = Metadata.partitions_for_topic, Assignor.on_assignment, []",
+    "Metadata.partitions_for_topic = lambda *them: known(*them) if seen and 'BLIND' not in os.environ else None",
+    "Assignor.on_assignment = lambda *them: seen.append(assigned(*them))",
 )
 
 

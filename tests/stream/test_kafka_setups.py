@@ -1,7 +1,6 @@
 """Kafka as others set it up: secured, with transactional publishers, and with topics that are wrong."""
 
 import socket
-import sys
 from contextlib import closing
 
 import msgspec
@@ -11,7 +10,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 from kafka import KafkaProducer, TopicPartition
 
 from support.kafka_broker import Broker
-from support.program import Service, rows, trollwatch, wait_for
+from support.program import Service, patched, rows, trollwatch, wait_for
 from support.traffic import posts_by, write_posts
 from trollwatch.connectors.broker.cluster import BrokerError, Cluster
 from trollwatch.connectors.broker.partitioning import partitions_of
@@ -85,8 +84,7 @@ def test_a_failed_connection_is_one_plain_message(secured, mistake, deaf_port):
         "authority": ("--broker", secured["MUTUAL"][1], "--tls"),
         "address": ("--broker", f"127.0.0.1:{deaf_port}"),
     }[mistake]
-    impatient = "from trollwatch.connectors.broker import cluster; cluster._CONNECT_MS = 1500\n"
-    program = sys.executable, "-c", impatient + "from trollwatch.cli.main import main; main()"
+    program = patched("from trollwatch.connectors.broker import cluster; cluster._CONNECT_MS = 1500")
     done = trollwatch("alerts", *where, check=False, program=program)
     assert done.returncode == 1 and done.stderr.startswith("Error: Kafka at") and "Traceback" not in done.stderr
 

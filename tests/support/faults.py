@@ -4,7 +4,6 @@ import os
 import random
 import shutil
 import signal
-import sys
 import time
 from contextlib import ExitStack, closing, suppress
 from typing import NamedTuple
@@ -21,21 +20,18 @@ from trollwatch.connectors.broker.topics import ALERTS, DEAD_LETTERS, DEFAULT_PA
 from trollwatch.stream.campaigns.offline import campaigns_in
 from trollwatch.stream.remote import latest_alerts
 
-from .program import PROGRAM, Service, trollwatch, wait_for
+from .program import PROGRAM, Service, patched, trollwatch, wait_for
 from .rings import STEP_SECONDS, campaigns_of, with_rings
 from .states import chains_on, evidence_of
 from .traffic import POISON, bundled, traffic, write_posts
 
 FAULTS = "kill", "join_or_leave", "freeze", "restart_broker", "connector", "exception", "wipe", "poison"
 SESSION_SECONDS, FILE_SECONDS, PARTITIONS = 3, 1.5, DEFAULT_PARTITIONS
-# The real program, except that scoring raises at its third call.
-FAILING_PROGRAM = (
-    sys.executable,
-    "-c",
-    "import itertools; from trollwatch.models import Model; from trollwatch.cli.main import main\n"
-    "score, calls = Model.score, itertools.count(1)\n"
-    "Model.score = lambda model, texts: 1 / 0 if next(calls) == 3 else score(model, texts)\n"
-    "main()",
+# Scoring raises at its third call.
+FAILING_PROGRAM = patched(
+    "import itertools; from trollwatch.models import Model",
+    "score, calls = Model.score, itertools.count(1)",
+    "Model.score = lambda model, texts: 1 / 0 if next(calls) == 3 else score(model, texts)",
 )
 
 

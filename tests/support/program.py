@@ -15,6 +15,11 @@ from .kafka_broker import free_port
 PROGRAM = Path(sys.executable).with_name("trollwatch")
 
 
+def patched(*lines):
+    """The real program, after these lines of Python."""
+    return sys.executable, "-c", "\n".join(["from trollwatch.cli.main import main", *lines, "main()"])
+
+
 def trollwatch(*arguments, check=True, program=(PROGRAM,), **options):
     done = subprocess.run([*program, *map(str, arguments)], capture_output=True, text=True, timeout=200, **options)
     assert not check or done.returncode == 0, done.stderr
