@@ -34,8 +34,8 @@ _LAST_TIME = 2**32 - 1
 _UNTIMED_FEEDS = FILE_FEED_PREFIX, PIPE_FEED_PREFIX
 
 
-def keys_of(batch: Columns) -> np.ndarray:
-    return np.column_stack([batch.author, batch.post])
+def keys_of(batch: Columns, start: int = 0, stop: int | None = None) -> np.ndarray:
+    return np.column_stack([batch.author[start:stop], batch.post[start:stop]])
 
 
 def time_of(post: Post, arrival: float | None) -> float:
@@ -55,7 +55,7 @@ def marks_of(
     for at, post in enumerate(posts):
         if post.op != "create":
             texts[at] = ""
-        elif post.is_repost or post.repost_of or post.text.startswith("RT @"):
+        elif post.is_borrowed:
             original = post.repost_of or post.text
             texts[at], reposts[at, 0] = "", xxh3_64_intdigest(original.encode()) if original else 0
         elif post.links:

@@ -67,7 +67,7 @@ class OpenShelf:
         stop = start + min(int(sizes.searchsorted(_SHELF_CHARACTERS)) + 1, len(texts))
         self.posts += batch.posts[start:stop]
         self.arrivals += times[start:stop].tolist()
-        self.keys = np.concatenate([self.keys, keys_of(batch)[start:stop]])
+        self.keys = np.concatenate([self.keys, keys_of(batch, start, stop)])
         self._characters = int(sizes[stop - start - 1])
         return stop
 
