@@ -19,11 +19,12 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from tests.support.program import PROGRAM
+
 from . import console
 from .data import read
 from .readers import START, write_csv, write_xlsx
 
-PROGRAM = Path(sys.executable).with_name("trollwatch")
 ON_POSTS = [
     "--help",
     "model",

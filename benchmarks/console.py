@@ -17,6 +17,7 @@ from pathlib import Path
 import httpx
 from msgspec.structs import replace
 
+from tests.support.program import PROGRAM
 from trollwatch.connectors.post import Post
 from trollwatch.connectors.synthetic import synthetic_posts
 from trollwatch.console.cases import case_id
@@ -99,7 +100,7 @@ def is_ready(client: httpx.Client) -> bool:
 
 def measure(folder: Path) -> dict[str, str]:
     """The fastest of a few requests, which other work on the machine disturbs least."""
-    command = [Path(sys.executable).with_name("trollwatch"), "console", "--state", folder, "--port", str(PORT)]
+    command = [PROGRAM, "console", "--state", folder, "--port", str(PORT)]
     with httpx.Client(base_url=f"http://127.0.0.1:{PORT}", timeout=120) as web, subprocess.Popen(command) as console:
         try:
             while not is_ready(web) and console.poll() is None:
